@@ -1,0 +1,1 @@
+"""Clearpost: was a post disguised, what does it really say, and how harmful is it."""

@@ -1,0 +1,1 @@
+"""Training, calibration and benchmarks. Run each as `python -m scripts.NAME --data FOLDER`."""
