@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-import clearpost
+from clearpost.errors import SetupError
 from clearpost.files import FileError
 
 COMMANDS = ("serve", "check", "scan", "audit", "export", "prepare", "token", "words")
@@ -32,7 +32,7 @@ class Commands(click.Group):
                 raise
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error
-        except (clearpost.SetupError, FileError) as error:
+        except (SetupError, FileError) as error:
             raise click.ClickException(str(error)) from error
 
 
