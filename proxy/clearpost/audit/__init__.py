@@ -1,0 +1,1 @@
+"""Attacking a classifier, bare and behind the chain, to measure what the defence is worth."""
