@@ -74,7 +74,7 @@ def search(text: str, victim: Victim, attack: Attack, budget: int, seed: int = 0
         for answer, candidate in answers:
             if answer < 0 and attack.constraint(text, candidate):
                 return Outcome(True, True, candidate, candidates[candidate], len(words), queries.spent)
-        # Algorithm 2 keeps a change even if it helps the victim or breaks the constraint. Both only waste words.
+        # Algorithm 2 also keeps a change that helps the victim or breaks the constraint, which wastes words.
         if step := next((each for each in answers if 0 <= each[0] < margin), None):
             margin, changes = step[0], candidates[step[1]]
     return Outcome(True, False, text, (), len(words), queries.spent)

@@ -1,6 +1,8 @@
 """The `clearpost` command. Each subcommand is the attribute NAME of the module cli/NAME.py."""
 
 import errno
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -8,6 +10,7 @@ import click
 
 from clearpost.errors import SetupError
 from clearpost.files import FileError
+from clearpost.files.visible import visible
 
 COMMANDS = ("serve", "check", "scan", "audit", "export", "prepare", "token", "words")
 
@@ -33,10 +36,13 @@ class Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from error
         except (SetupError, FileError) as error:
-            raise click.ClickException(str(error)) from error
+            lines = str(error).split("\n")  # may quote the user's file
+            raise click.ClickException("\n".join(map(visible, lines))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="clearpost")
 def main() -> None:
     """See through disguised forum posts."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a post's letters

@@ -84,9 +84,8 @@ def _write_graphs(source: Source, folder: Path, say: Callable[[str], None]) -> N
         agreement = reference.compare(rounded)
         figures = f"{agreement.mean:.3f} on average, {agreement.largest:.3f} at most"
         if agreement.largest <= INT8_LARGEST and agreement.mean <= INT8_MEAN:
-            say(
-                f"model.int8.onnx{', with its most sensitive layers in float,' * partly} differs by {figures}."
-            )
+            spared = ", with its most sensitive layers in float," if partly else ""
+            say(f"model.int8.onnx{spared} differs by {figures}.")
             return
     rounded.unlink()
     say(f"int8 changes this model's scores too much ({figures}), so the CPU will run model.onnx.")
