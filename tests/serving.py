@@ -13,11 +13,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
 
 CLEARPOST = [sys.executable, "-c", "from clearpost.cli import main; main(prog_name='clearpost')"]
@@ -62,6 +63,25 @@ class Server:
     def pairing_link(self, name: str, role: str = "moderator") -> str:
         """A one-use link, `http://HOST/pair#code=CODE`."""
         return self.post("/v1/links", {"name": name, "role": role}).json()["link"]
+
+    @property
+    def workers(self) -> list[psutil.Process]:
+        return psutil.Process(self.process.pid).children()
+
+    @contextmanager
+    def connections(self, count: int, token: str | None = None) -> Iterator[list[requests.Session]]:
+        """Kept-alive connections, at least `count`, and enough that every worker holds one."""
+        sessions: list[requests.Session] = []
+        with ExitStack() as stack:
+            while len(sessions) < count or not all(map(self._holds_a_connection, self.workers)):
+                assert len(sessions) < 100, "a worker takes no connections"
+                sessions.append(stack.enter_context(requests.Session()))
+                sessions[-1].headers["Authorization"] = f"Bearer {token or self.token}"
+                sessions[-1].get(f"{self.url}/health", timeout=30)
+            yield sessions
+
+    def _holds_a_connection(self, worker: psutil.Process) -> bool:
+        return any(c.status == "ESTABLISHED" and c.laddr.port == self.port for c in worker.net_connections())
 
     def wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -1,0 +1,3 @@
+"""The HTTP server: `app` builds the Flask application, and `run` serves it with gunicorn."""
+
+DEFAULT_PORT = 8642

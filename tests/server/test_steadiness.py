@@ -1,0 +1,139 @@
+"""The generous timeouts here tell an answer from a hang. Speed is for scripts/bench/load.py."""
+
+import itertools
+import resource
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+
+import psutil
+import pytest
+import requests
+
+from clearpost.server import worker
+from tests.serving import serving
+
+HEAVY = {"texts": [("Only an 1d10t would w1re it that way, you m0ron. " * 400)[:19_000]] * 3}
+
+
+@pytest.fixture(scope="module")
+def single():
+    """One worker, so that no other can answer in its place."""
+    with serving() as server:
+        yield server
+
+
+def healthy(server):
+    return requests.get(f"{server.url}/health", timeout=5).ok
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_slow_clients_starve_nobody(single):
+    head = f"POST /v1/check HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {single.token}\r\n"
+    beginnings = [
+        "",
+        "GET /health HTTP/1.1\r\nHo",
+        f"{head}Content-Length: 50\r\n\r\n{{",
+        "GET /health HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n",  # and then never hangs up
+    ]
+    before = single.workers
+    with ExitStack() as stack:
+        for beginning in itertools.islice(itertools.cycle(beginnings), worker.THREADS + 200):
+            stack.enter_context(socket.create_connection(("127.0.0.1", single.port))).sendall(
+                beginning.encode()
+            )
+        assert healthy(single)
+        assert single.post("/v1/check", {"texts": ["Thanks."]}).ok
+    assert single.workers == before
+
+
+def test_overload_is_refused_with_retry_after_and_small_requests_still_pass(single):
+    before = single.workers
+    with ThreadPoolExecutor(8) as pool:
+        batches = [pool.submit(single.post, "/v1/check", HEAVY) for _ in range(8)]
+        until(lambda: any(batch.done() for batch in batches))
+        refused = next(batch for batch in batches if batch.done()).result()
+        assert (refused.status_code, refused.json()["error"]["code"]) == (503, "overloaded")
+        assert int(refused.headers["Retry-After"]) >= 1
+        assert healthy(single)
+        assert single.post("/v1/check", {"texts": ["Thanks."]}).ok
+        assert not all(batch.done() for batch in batches)
+    assert {batch.result().status_code for batch in batches} == {200, 503}
+    assert single.post("/v1/check", HEAVY).ok
+    assert single.workers == before
+
+
+def test_a_killed_worker_is_replaced_and_its_counts_stay(single):
+    assert single.get("/v1/me").ok
+    [victim] = single.workers
+    victim.kill()
+    until(lambda: single.workers not in ([], [victim]))
+    assert single.post("/v1/check", {"texts": ["Thanks."]}).ok
+    assert 'clearpost_requests_total{route="/v1/me",status="200"} 1.0' in single.get("/metrics").text
+
+
+def test_when_the_disk_takes_no_more_posts_are_checked_and_writes_name_the_cause(single):
+    [process], unlimited = single.workers, resource.RLIM_INFINITY
+    process.rlimit(psutil.RLIMIT_FSIZE, ((single.home / "clearpost.db").stat().st_size, unlimited))
+    words = "\n".join(f"word{number}x" for number in range(2000)).encode()
+    refused = single.post("/v1/watched/import", data=words)
+    assert (refused.status_code, refused.json()["error"]["code"]) == (503, "storage_unavailable")
+    assert "disk" in refused.json()["error"]["message"]
+    assert single.post("/v1/check", {"texts": ["Thanks."]}).ok
+    process.rlimit(psutil.RLIMIT_FSIZE, (unlimited, unlimited))
+    assert single.post("/v1/watched/import", data=words).json()["added"] == 2000
+
+
+def test_sigterm_finishes_the_requests_in_flight():
+    with serving(workers=2) as server, ExitStack() as stack:
+        body = b'{"texts": ["Only an 1d10t would wire it that way."]}'
+        head = f"POST /v1/check HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {server.token}\r\n"
+        address = ("127.0.0.1", server.port)
+        idle, *clients = [stack.enter_context(socket.create_connection(address, 30)) for _ in range(17)]
+        for client in clients:
+            client.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body[:9])
+        server.process.terminate()
+
+        def refuses_newcomers():
+            with suppress(ConnectionError), socket.create_connection(address):
+                return False
+            return True
+
+        until(refuses_newcomers)
+        for client in clients:
+            client.sendall(body[9:])
+        for client in clients:
+            with client, client.makefile("rb") as reply:
+                assert reply.readline() == b"HTTP/1.1 200 OK\r\n"
+        assert idle.recv(1) == b""
+        assert server.process.wait(30) == 0
+
+
+def test_a_kill_in_the_middle_of_writes_loses_no_acknowledged_change(tmp_path):
+    acknowledged = []
+
+    def write(writer):
+        with suppress(requests.RequestException):
+            for batch in itertools.count():
+                words = [f"w{writer}b{batch}n{number}" for number in range(200)]
+                server.post("/v1/watched/import", data="\n".join(words)).raise_for_status()
+                acknowledged.append(words)
+
+    with serving(workers=2, home=tmp_path) as server, ThreadPoolExecutor(6) as pool:
+        token = server.new_token("survivor")
+        pool.map(write, range(6))
+        until(lambda: len(acknowledged) >= 8)
+        while not (tmp_path / "clearpost.db-journal").exists():  # it exists only during a write
+            assert len(acknowledged) < 200
+        server.kill()
+    with serving(home=tmp_path) as server:
+        stored = {entry["text"] for entry in server.get("/v1/watched", token=token).json()["entries"]}
+    assert stored >= set(itertools.chain(*acknowledged))
+    assert len(stored) % 200 == 0
