@@ -66,6 +66,8 @@ def test_what_is_left_out_is_said():
         (b"idiot, scam, fraud\n", "Line 1 could be one entry, several"),
         (b"idiot\n1,000 dollars\nscam\n", "Line 2 could be one entry, several"),
         (b"idiot\nscam\nword\nfraud\n", "Line 3 could be a header"),
+        (b"Our list\n\nidiot\nscam\n", "Line 1 could be a title"),
+        (b"Values,\nidiot,friend\nscam,deal\n", "Line 1 could be a title"),
         (b"id,slur\n1,idiot\n2,scam\n", "Line 2 could be"),
         (b"word,note\nwell, actually,rude\n", "Line 2 has more columns"),
         (b"x\n" * 1_500_001, "3,000,000 bytes"),

@@ -25,6 +25,7 @@ SPARE_THREADS = 32
 HEADER_SECONDS = 10
 HEADER_SECONDS_WHEN_STOPPING = 2
 TRANSFER_SECONDS = 60
+LINGER_MILLISECONDS = 50
 # A client that is still sending when it is refused sees the refusal only if the rest is read.
 DRAIN_BYTES = 64_000_000
 
@@ -76,7 +77,10 @@ class Worker(ThreadWorker):
         super().enqueue_req(conn)
 
     def handle(self, conn: TConn) -> bool:
-        keep_alive = super().handle(conn)
+        # Passing a connection to the main loop and back is a large part of a short request's cost.
+        while (keep_alive := super().handle(conn)) and self._sends_again_soon(conn):
+            self.past_headers.pop(conn, None)
+            self.busy[conn] = time.monotonic()
         if not keep_alive:
             # gunicorn lingers in its main loop, where one client that does not hang up stalls all others.
             util.close_graceful(conn.sock, max_drain=DRAIN_BYTES)
@@ -119,6 +123,9 @@ class Worker(ThreadWorker):
         with suppress(OSError):
             util.write_nonblock(client, f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
 
+    def _sends_again_soon(self, conn: TConn) -> bool:
+        return len(self.busy) < THREADS // 2 and _ready(conn, select.POLLIN, LINGER_MILLISECONDS)
+
     def _cut(self, conn: TConn) -> None:
         """Stop waiting for this client. If it is waiting for us instead, it still gets its reply."""
         del self.busy[conn]
@@ -126,6 +133,10 @@ class Worker(ThreadWorker):
         if request := self.past_headers.get(conn):
             request.force_close()
         with suppress(OSError, ValueError):  # its thread has closed it meanwhile
-            takes_replies = select.poll()
-            takes_replies.register(conn.sock, select.POLLOUT)
-            conn.sock.shutdown(socket.SHUT_RD if takes_replies.poll(0) else socket.SHUT_RDWR)
+            conn.sock.shutdown(socket.SHUT_RD if _ready(conn, select.POLLOUT, 0) else socket.SHUT_RDWR)
+
+
+def _ready(conn: TConn, event: int, milliseconds: int) -> bool:
+    poll = select.poll()
+    poll.register(conn.sock, event)
+    return bool(poll.poll(milliseconds))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from clearpost.files import FileError
@@ -21,7 +22,7 @@ _HEADING = re.compile(
 )
 _HEADER_WITHIN = 6  # rows
 _SEPARATOR_HINT = re.compile(r"\Asep=[,;\t](?=[\r\n])", re.IGNORECASE)
-_ADD_HEADER = "Put the header `word` above the entries, on line 1."
+_ADD_HEADER = "Put the header `word` directly above the entries."
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ def parse(data: bytes, kind: Kind = "watched") -> WordFile:
         cells = [_under_header(row, separator, column, len(headings)) for row in rows]
     else:
         rows = [row for row in rows if not row.cells[0].startswith("# ")]  # comments
+        if _may_be_title(rows):
+            raise FileError(f"Line {rows[0].line} could be a title or an entry. {_ADD_HEADER}")
         mostly_columns = _mostly_columns(rows)
         cells = [_first_column(row, separator, mostly_columns) for row in rows]
     if any(any(row.cells[1:]) and cell in row.cells for row, cell in zip(rows, cells, strict=True)):
@@ -151,6 +154,15 @@ def _under_title(above: list[_Row], row: _Row) -> bool:
         return False
     set_apart = row.line > above[-1].line + 1 or len(above) == 1
     return any(row.cells[1:]) or (set_apart and all(" " in title.cells[0].strip() for title in above))
+
+
+def _may_be_title(rows: list[_Row]) -> bool:
+    """Whether, in a file with no header, the first row is unlike all those under it."""
+    if len(rows) < 3 or _filled(rows[0]) > 1:
+        return False
+    gaps = [below.line - above.line > 1 for above, below in pairwise(rows)]
+    set_apart = " " in rows[0].cells[0].strip() and gaps[0] and not any(gaps[1:])
+    return set_apart or all(_filled(row) == 2 for row in rows[1:])
 
 
 def _under_header(row: _Row, separator: str, column: int, width: int) -> str:
