@@ -20,7 +20,7 @@ def read_json_lines(lines: Iterator[str], columns: Sequence[Column]) -> Iterator
     records = [record for number, line in top if not isinstance(record := _parse(number, line), BadRow)]
     if not records or top[0][1].strip() in ("[", "{", "[{"):
         raise FileError(
-            "this is not JSON Lines, which has one object on each line. Convert an array with: jq -c '.[]' FILE"
+            "this is not JSON Lines, which has one object a line. Convert an array with: jq -c '.[]' FILE"
         )
     names = list(dict.fromkeys(key for _, values in records for key in values))
     keys = {column.role: key for column in columns if (key := column.find(names)) is not None}

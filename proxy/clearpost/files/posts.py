@@ -1,6 +1,7 @@
 """The one reader of files of posts, for `scan` and `audit`. It holds one row in memory at a time."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,7 @@ _SUFFIXES |= {".txt": "text", ".text": "text", ".log": "text"}
 _TEXT_NAMES = (
     "text body content message comment post raw comment_text post_text selftext tweet sentence review"
 )
+_UTF16 = re.compile("[\udcfe\udcff]{2}|\0?([^\0]\0){3}")
 TEXT = Column("text", _TEXT_NAMES.split(), "--text-column")
 
 
@@ -56,7 +58,8 @@ def _read(lines: Iterator[str], format: str, columns: Sequence[Column]) -> Itera
             break
     else:
         raise FileError("the file is empty.")
-    if top[-1].count("\0") > 1:  # UTF-16 and binary files are valid enough as UTF-8 to be read as nonsense
+    # Most lines of UTF-16 are valid UTF-8 too, and would be checked as nonsense.
+    if _UTF16.match(top[0]):
         raise FileError(f"{NOT_UTF8}.")
     readers = {"csv": read_table, "jsonl": read_json_lines, "text": _read_plain}
     return readers[format](chain(top, lines), columns)
