@@ -15,12 +15,18 @@ from hashlib import shake_128
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from spe_edge.spe_model import Classifier, Floats, Model
+from spe_edge.spe_model import DIMENSIONS, SIGNATURE_DIMENSIONS, Classifier, Floats, Model
 
 SHIPPED = Path(__file__).parent / "models" / "spe"
-WORDING_DIMENSIONS = 64
 BUCKETS = 4096  # rows for the words outside the vocabulary
+
+# The best four levels for a normal variable, as whole numbers, and the four that each byte stands for.
+_LEVELS = np.array([-10, -3, 3, 10], np.int16)
+_BYTE_LEVELS = _LEVELS[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]
+# The table holds 16-bit integers, at half the memory of floats. A rare word's signature is this long.
+UNIT = 6.2 * SIGNATURE_DIMENSIONS**0.5 * 255
 
 _WORD_OR_SYMBOL = re.compile(r"[^\W_]+|[£€\u2600-\u27bf\U0001f300-\U0001faff]")
 _SEPARATORS = "".join(c for c in map(chr, range(128)) if not c.isalnum())
@@ -49,9 +55,15 @@ def score_terms(logits: Floats) -> Floats:
     return np.stack([logits, np.maximum(logits, 0) ** 3], axis=1)
 
 
-def score_features(total: float, cubes: float, count: int) -> tuple[float, float, float, float]:
+def score_features(total: float, cubes: float, count: int) -> tuple[float, float, float]:
     """fastText's plain mean would let any amount of padding wash an insult out, so the peak counts too."""
-    return total / (count + 4), cubes ** (1 / 3), math.log(count + 1), 1.0
+    return total / (count + 12), cubes ** (1 / 6), 1.0
+
+
+def made_up_signatures(count: int) -> NDArray[np.uint8]:
+    """Fixed pseudo-random signatures, which make a word with no known meaning unlike every other."""
+    width = SIGNATURE_DIMENSIONS // 4
+    return np.frombuffer(shake_128(b"SPE").digest(count * width), np.uint8).reshape(count, width)
 
 
 class _Rows(dict[str, int]):
@@ -83,8 +95,8 @@ class Encoder:
         table, row = self._table, self._row
         vectors = np.empty((len(texts), table.shape[1]), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            np.add.reduce(table.take(list(map(row, tokens(text))), 0), 0, None, vector)
-        vectors[:, -1] = self.model.mix.anchor
+            np.add.reduce(table.take(list(map(row, tokens(text))), 0), 0, np.float32, vector)
+        vectors[:, -1] = self.model.mix.anchor * UNIT
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
         return vectors
 
@@ -99,9 +111,9 @@ class Encoder:
         rows = list(map(self._row, tokens(text)))
         sums = iter(np.add.reduce(self._terms.take(rows, 0), 0).tolist())
         scores = {}
-        for name, a, b, c, d in self._scores:
-            mean, peak, length, _ = score_features(next(sums), next(sums), len(rows))
-            scores[name] = 0.5 + 0.5 * math.tanh((a * mean + b * peak + c * length + d) / 2)
+        for name, a, b, c in self._scores:
+            mean, peak, _ = score_features(next(sums), next(sums), len(rows))
+            scores[name] = 0.5 + 0.5 * math.tanh((a * mean + b * peak + c) / 2)
         return scores
 
 
@@ -120,26 +132,26 @@ def _score_table(model: Model) -> Floats:
     return table
 
 
-def _meaning_table(model: Model) -> Floats:
-    """A row a word: each classifier's weighted vector, the word's signature, and room for the anchor."""
+def _meaning_table(model: Model) -> NDArray[np.int16]:
+    """A row a word: its signature, each classifier's weighted vector, and room for the anchor."""
     mix, size = model.mix, len(model.words) + BUCKETS
-    width = sum(model.classifiers[name].output.shape[1] for name in mix.weights)
-    table = np.zeros((size, width + WORDING_DIMENSIONS + 1), np.float32)
-    start = 0
-    for name, weight in mix.weights.items():
+    blocks = 1 if mix.averaged else len(mix.weights)
+    table = np.zeros((size, SIGNATURE_DIMENSIONS + blocks * DIMENSIONS + 1), np.int16)
+
+    # Ten dimensions a task cannot tell "cat" from "car". The signatures can.
+    signatures = np.concatenate([model.signatures, made_up_signatures(BUCKETS)])
+    rarity = np.concatenate([model.rarity, np.full(BUCKETS, 255, np.uint8)]).astype(np.int16)
+    for start in range(0, size, BUCKETS):  # in pieces, so that the peak of memory stays low
+        piece = slice(start, start + BUCKETS)
+        levels = _BYTE_LEVELS.take(signatures[piece], 0).reshape(-1, SIGNATURE_DIMENSIONS)
+        np.multiply(levels, rarity[piece, None], out=table[piece, :SIGNATURE_DIMENSIONS])
+
+    for place, (name, weight) in enumerate(mix.weights.items()):
         classifier = model.classifiers[name]
         vectors = classifier.vectors()
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-        # fastText's lengths grow with a word's frequency. Levelled, "superb" lands near "great".
-        vectors *= (weight / (lengths + mix.knee * lengths.max()))[:, None]
-        table[classifier.rows(), start : start + vectors.shape[1]] = vectors
-        start += vectors.shape[1]
-
-    # Ten dimensions a task cannot tell "cat" from "car". Fixed pseudo-random signs for each word can.
-    bits = np.frombuffer(shake_128(b"SPE").digest(size * WORDING_DIMENSIONS // 8), np.uint8)
-    signs = np.unpackbits(bits).view(np.int8).reshape(size, -1) * 2 - 1
-    rarity = np.concatenate([model.rarity, np.full(BUCKETS, 255, np.uint8)]).astype(np.float32)
-    np.multiply(
-        signs, rarity[:, None] * (mix.wording / 255 / WORDING_DIMENSIONS**0.5), out=table[:, start:-1]
-    )
+        # fastText's lengths grow with a word's frequency. Levelled, a rare insult lands near a common one.
+        vectors *= (weight * UNIT / (lengths + mix.knee * lengths.max()))[:, None]
+        start = SIGNATURE_DIMENSIONS + place % blocks * DIMENSIONS
+        table[classifier.rows(), start : start + DIMENSIONS] += vectors.astype(np.int16)
     return table

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 FORMAT = 1
+DIMENSIONS = 10
+SIGNATURE_DIMENSIONS = 64
 SETTINGS_FILE = "spe.json"
 WEIGHTS_FILE = "weights.npz"
 _ARRAYS = ("known", "codes", "centroids", "output")
@@ -46,18 +48,26 @@ class Score:
 
 @dataclass(frozen=True)
 class Mix:
-    """How the classifiers' vectors and the wording are joined into one vector."""
+    """How the classifiers' vectors are joined to the words' signatures, whose weight is 1."""
 
     weights: dict[str, float]  # by classifier; one that is not named stays out of the vector
-    knee: float = 0.3  # a word this strong, as a share of a classifier's strongest, counts half
-    wording: float = 0.5
-    anchor: float = 1.0  # a constant part, which keeps a short text's vector from swinging on one word
+    knee: float = 0.1  # a word this strong, as a share of a classifier's strongest, counts half
+    anchor: float = 4.0  # a constant part, which keeps a short text's vector from swinging on one word
+    averaged: bool = False  # the thesis averages the classifiers' vectors; otherwise they are concatenated
+
+    def __post_init__(self) -> None:
+        sizes = [abs(weight) for weight in self.weights.values()]
+        if (sum(sizes) if self.averaged else max(sizes, default=0)) > 2.5:
+            raise ValueError("a weight, or the sum of averaged weights, above 2.5 does not fit the table")
+        if self.anchor <= 0:
+            raise ValueError("the anchor must be above 0, or an empty text has no vector")
 
 
 @dataclass(frozen=True)
 class Model:
     words: list[str]
     rarity: NDArray[np.uint8]  # 0 for a word that is everywhere, 255 for the rarest
+    signatures: NDArray[np.uint8]  # a general word vector for each word, two bits a dimension
     classifiers: dict[str, Classifier]
     scores: dict[str, Score]
     mix: Mix
@@ -65,7 +75,8 @@ class Model:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        arrays = {"words": np.frombuffer("\n".join(self.words).encode(), np.uint8), "rarity": self.rarity}
+        arrays = {"words": np.frombuffer("\n".join(self.words).encode(), np.uint8)}
+        arrays |= {"rarity": self.rarity, "signatures": self.signatures}
         for place, classifier in enumerate(self.classifiers.values()):
             arrays |= {f"{array}{place}": getattr(classifier, array) for array in _ARRAYS}
         np.savez(folder / WEIGHTS_FILE, **arrays)  # type: ignore[arg-type]
@@ -92,6 +103,7 @@ class Model:
             return cls(
                 words=arrays["words"].tobytes().decode().split("\n"),
                 rarity=arrays["rarity"],
+                signatures=arrays["signatures"],
                 classifiers={
                     name: Classifier(labels, *(arrays[f"{array}{place}"] for array in _ARRAYS))
                     for place, (name, labels) in enumerate(settings["classifiers"].items())

@@ -3,7 +3,7 @@
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spe_edge.encoder import Encoder, score_features, score_terms, tokens, word_logits
-from spe_edge.spe_model import Classifier, Mix, Model, Score
+from spe_edge.encoder import (
+    BUCKETS,
+    Encoder,
+    made_up_signatures,
+    score_features,
+    score_terms,
+    tokens,
+    word_logits,
+)
+from spe_edge.spe_model import DIMENSIONS, SIGNATURE_DIMENSIONS, Classifier, Floats, Mix, Model, Score
 
-DIMENSIONS = 10
 PART_WIDTH = 2
 CENTROIDS = 256
 LONGEST_WORD = 30
@@ -36,8 +43,18 @@ class Task:
     rate: float = 0.1
 
 
-def build(tasks: Sequence[Task], *, mix: Mix | None = None, words: int = 40_000, seed: int = 0) -> Model:
-    """Train and quantize a classifier for each task, over the `words` commonest words of them all."""
+def build(
+    tasks: Sequence[Task],
+    *,
+    words: int = 40_000,
+    embed: Callable[[list[str]], Floats] | None = None,
+    seed: int = 0,
+) -> Model:
+    """Train and quantize a classifier for each task, over the `words` commonest words of them all.
+
+    `embed` gives general word vectors for the signatures. Without it, the shipped SPE's are borrowed.
+    The threshold is only a start: see `calibrate`.
+    """
     if not tasks or len({task.name for task in tasks}) < len(tasks):
         raise ValueError("an SPE needs at least one task, and each task a name of its own")
     for task in tasks:
@@ -54,8 +71,9 @@ def build(tasks: Sequence[Task], *, mix: Mix | None = None, words: int = 40_000,
             seen, unseen = _hold_out(task.examples, seed)
             classifier = extract(train(replace(task, examples=seen), rows, seed), rows)
         scores[task.name] = _calibrate_score(classifier, task.scored, unseen, vocabulary)
-    mix = mix or Mix(dict.fromkeys(classifiers, len(tasks) ** -0.5))
-    return Model(vocabulary, rarity, classifiers, scores, mix, threshold=0.85)
+    signatures = _signatures(embed(vocabulary)) if embed else _borrowed_signatures(vocabulary)
+    mix = Mix(dict.fromkeys(classifiers, round(len(tasks) ** -0.5, 3)))
+    return Model(vocabulary, rarity, signatures, classifiers, scores, mix, threshold=0.95)
 
 
 def train(task: Task, rows: dict[str, int], seed: int = 0) -> Any:
@@ -147,7 +165,24 @@ def _vocabulary(tasks: Sequence[Task], size: int) -> tuple[list[str], NDArray[np
         :size
     ]
     surprise = np.log((sum(len(task.examples) for task in tasks) + 1) / np.array([counts[w] for w in words]))
-    return words, np.ceil(255 * (surprise / surprise.max())).astype(np.uint8)
+    return words, np.ceil(255 * np.sqrt(surprise / surprise.max())).astype(np.uint8)
+
+
+def _signatures(vectors: Floats) -> NDArray[np.uint8]:
+    """The vectors' main directions, whitened, at two bits each."""
+    centred = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    centred -= centred.mean(axis=0)
+    spreads, directions = np.linalg.eigh(centred.T @ centred)
+    white = centred @ directions[:, -SIGNATURE_DIMENSIONS:] / np.sqrt(spreads[-SIGNATURE_DIMENSIONS:])
+    levels = np.digitize(white / white.std(axis=1, keepdims=True), [-0.98, 0, 0.98])
+    return (levels.reshape(len(levels), -1, 4) << np.arange(0, 8, 2)).sum(axis=2).astype(np.uint8)
+
+
+def _borrowed_signatures(vocabulary: list[str]) -> NDArray[np.uint8]:
+    shipped = Encoder.load().model
+    known = dict(zip(shipped.words, shipped.signatures, strict=True))
+    made_up = made_up_signatures(BUCKETS + len(vocabulary))[BUCKETS:]
+    return np.array([known.get(word, other) for word, other in zip(vocabulary, made_up, strict=True)])
 
 
 def _hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
