@@ -34,5 +34,20 @@ def bootstrap(figure: Callable[..., float], *sizes: int) -> tuple[float, float, 
     return figure(*map(np.arange, sizes)), low, high
 
 
+def won_back(defended: np.ndarray, bare: np.ndarray, condition: int) -> tuple[float, float, float]:
+    """The share of the accuracy lost to an attack that a defence restores, in percent.
+
+    The arrays say whether each review (a row) was labelled right in each condition, no attack first.
+    """
+
+    def share(rows: np.ndarray) -> float:
+        lost = bare[rows, 0].sum() - bare[rows, condition].sum()
+        return (
+            100 * (defended[rows, condition].sum() - bare[rows, condition].sum()) / lost if lost else np.nan
+        )
+
+    return bootstrap(share, len(defended))
+
+
 def interval(value: Any, low: Any, high: Any, digits: int = 1) -> str:
     return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"

@@ -1,8 +1,10 @@
 """An SPE as it is stored: quantized fastText classifiers over one vocabulary, and their settings."""
 
 import json
+import zipfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,12 +96,19 @@ class Model:
         if not ((folder / SETTINGS_FILE).is_file() and (folder / WEIGHTS_FILE).is_file()):
             raise FileNotFoundError(
                 f"{folder} is not an SPE folder: it needs {SETTINGS_FILE} and {WEIGHTS_FILE}. "
-                "Build one with `python -m spe_edge.training`."
+                "Build one with `python -m spe_edge.train`."
             )
-        settings = json.loads((folder / SETTINGS_FILE).read_bytes())
-        if settings.get("format") != FORMAT:
-            raise ValueError(f"{folder} was built by another version of spe_edge. Build it again.")
-        with np.load(folder / WEIGHTS_FILE) as arrays:
+        try:
+            settings = json.loads((folder / SETTINGS_FILE).read_bytes())
+            if settings["format"] == FORMAT:
+                return cls._read(settings, folder / WEIGHTS_FILE)
+        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+            raise ValueError(f"The SPE in {folder} is damaged ({error}). Copy or build it again.") from error
+        raise ValueError(f"{folder} was built by another version of spe_edge. Build it again.")
+
+    @classmethod
+    def _read(cls, settings: dict[str, Any], weights: Path) -> "Model":
+        with weights.open("rb") as file, np.load(file) as arrays:
             return cls(
                 words=arrays["words"].tobytes().decode().split("\n"),
                 rarity=arrays["rarity"],

@@ -81,6 +81,8 @@ def train(task: Task, rows: dict[str, int], seed: int = 0) -> Any:
     import fasttext
 
     labels = sorted({label for _, label in task.examples})
+    if not any(word in rows for text, _ in task.examples for word in tokens(text)):
+        raise ValueError(f"{task.name} has no word in the vocabulary")
     # fastText splits a label at spaces, so it gets each label's UTF-8 in hex.
     marks = {label: f"__label__{label.encode().hex()}" for label in labels}
     lines = [
@@ -124,12 +126,16 @@ def extract(model: Any, rows: dict[str, int]) -> Classifier:
 
 def calibrate(model: Model, pairs: Sequence[Pair]) -> Model:
     """The model with the threshold that best tells the preserved pairs from the others."""
-    preserved = np.array([same for _, _, same in pairs], bool)
-    if preserved.all() or not preserved.any():
-        raise ValueError("a threshold needs pairs of both kinds: meaning preserved, and not")
+    preserved = np.array([same for _, _, same in check_pairs(pairs)], bool)
     encoder = Encoder(model)
     similarities = np.array([encoder.similarity(a, b) for a, b, _ in pairs])
     return replace(model, threshold=round(best_threshold(similarities, preserved), 6))
+
+
+def check_pairs(pairs: Sequence[Pair]) -> Sequence[Pair]:
+    if len({same for _, _, same in pairs}) < 2:
+        raise ValueError("a threshold needs pairs of both kinds: meaning preserved, and not")
+    return pairs
 
 
 def best_threshold(similarities: NDArray[Any], preserved: NDArray[np.bool_]) -> float:
@@ -165,7 +171,7 @@ def _vocabulary(tasks: Sequence[Task], size: int) -> tuple[list[str], NDArray[np
         :size
     ]
     surprise = np.log((sum(len(task.examples) for task in tasks) + 1) / np.array([counts[w] for w in words]))
-    return words, np.ceil(255 * np.sqrt(surprise / surprise.max())).astype(np.uint8)
+    return words, np.ceil(255 * np.sqrt(surprise / surprise.max(initial=1e-9))).astype(np.uint8)
 
 
 def _signatures(vectors: Floats) -> NDArray[np.uint8]:
