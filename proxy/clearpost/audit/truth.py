@@ -13,7 +13,7 @@ _YES_OR_NO |= dict.fromkeys(("0", "false", "no", HARMLESS), HARMLESS)
 
 @dataclass(frozen=True)
 class Judge:
-    """A post's truth is one of the classifier's labels or, where each label is scored alone, `any` or `none`."""
+    """A truth is one of the classifier's labels or, where each label is scored alone, `any` or `none`."""
 
     labels: Sequence[str]
     harm_labels: Sequence[str]

@@ -17,6 +17,7 @@ _LINES = {
     "harmful": f"harmful (a harm score of {HARMFUL} or more)",
     "unmasked": "of those, harmful only once unmasked",
     "watched": "with a watched word",
+    "empty": "with no text",
     "unsupported_language": "not scored: not in English",
     "too_long": "not checked: too long",
     "bad": "not checked: the row could not be read",
@@ -37,6 +38,7 @@ class Summary:
         result = row.result
         self.counts.update([result.status, result.verdict or "none"])
         self.counts["watched"] += bool(result.watched)
+        self.counts["empty"] += not row.text.strip()
         if result.scores and self._harm(result.scores.defended):
             self.counts["harmful"] += 1
             self.counts["unmasked"] += not self._harm(result.scores.original)

@@ -1,6 +1,7 @@
 """Loading the model to export, and refusing one that Clearpost could not run faithfully."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,8 @@ class Source:
 
 def load_source(name: str, multi_label: bool = False) -> Source:
     """The classifier at a hub name or in a folder. Code that comes with a model is never run."""
+    if name.startswith((".", "/")) and not Path(name).is_dir():
+        raise ExportError(f"There is no folder {name}.")
     try:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         model, loading = AutoModelForSequenceClassification.from_pretrained(
