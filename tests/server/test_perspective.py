@@ -105,7 +105,7 @@ def test_thousands_of_sentences_are_scored_in_groups_that_cover_the_comment(serv
 
 
 def test_both_spellings_and_nulls_are_read(server):
-    body = {"comment": {"text": DISGUISED, "type": None}, "requested_attributes": {"TOXICITY": None}}
+    body = {"comment": {"text": DISGUISED, "type": None}, "requested_attributes": {"TOXICITY": {}}}
     reply = call(server, body | {"client_token": "t", "languages": None}).json()
     assert (summary(reply) > 0.8, reply["clientToken"]) == (True, "t")
 

@@ -44,8 +44,7 @@ def analyze(body: AnalyzeCommentRequest) -> AnalyzeCommentResponse:
         return _unscored(body, reply, [UNDETERMINED])
 
     for attribute, label in labels.items():
-        parameters = body.requested_attributes[attribute]
-        threshold = parameters.score_threshold if parameters else 0
+        threshold = body.requested_attributes[attribute].score_threshold
         # Not `defended`: these clients act with no person looking, and a vote is a guess.
         value = max(result.scores.original[label], result.scores.recovered[label])
         if value < threshold:

@@ -49,7 +49,7 @@ class CommentRequest(Message):
 class AnalyzeCommentRequest(CommentRequest):
     """Other fields, such as `doNotStore` and `context`, are accepted and have no effect."""
 
-    requested_attributes: dict[str, AttributeParameters | None] = Field(
+    requested_attributes: dict[str, AttributeParameters] = Field(
         default_factory=dict, examples=[{"TOXICITY": {}}]
     )
     span_annotations: bool = False
