@@ -80,3 +80,10 @@ def _plain(value: Any) -> Any:
     if fields := getattr(value, "__dataclass_fields__", None):
         return {name: _plain(getattr(value, name)) for name in fields}
     return value
+
+
+def refusal(text: str) -> Result | None:
+    """The result for a text that is too long to check. Anything but a string is an error."""
+    if not isinstance(text, str):
+        raise TypeError(f"A post must be a string, not {type(text).__name__}.")
+    return Result("too_long", None, text) if len(text) > MAX_CHARACTERS else None

@@ -1,0 +1,121 @@
+"""Build the scan's word table: frequencies, standard spellings, weights and foreign words."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from clearpost.encoder import ForumEncoder
+from scripts import corpus
+from scripts.build_letters import save
+from scripts.data import parser, rows
+from scripts.perturb import synonyms
+from spe_edge.spelling import one_edit_away, sound, squeeze
+
+_TOKEN = re.compile(r"(?<![\w*$@'])[^\W_]+(?:'[a-z]+)?(?![\w*$@])")
+_LINK = re.compile(r"https?://\S+|@\w+")
+
+
+def count(texts: Iterable[str]) -> Counter[str]:
+    """A word counts at most twice a post, so that one pasted log does not make it common."""
+    counts: Counter[str] = Counter()
+    for text in texts:
+        found = Counter(_TOKEN.findall(_LINK.sub(" ", text).lower().replace("’", "'")))
+        counts.update({word: min(times, 2) for word, times in found.items() if len(word) < 22})
+    return counts
+
+
+def is_spelt_out(word: str) -> bool:
+    return word.isascii() and word.replace("'", "").isalpha()
+
+
+def standard_words(data: Path, counts: Counter[str]) -> set[str]:
+    """Dictionary words, and forum words that are not a rare variant of a far commoner one."""
+    listed = [row["word"] for row in rows(data, "papers/glove/6b_50d_top50k")]
+    known = {w for rank, w in enumerate(listed) if counts[w] or rank < 25_000} | {
+        w for w in synonyms(data) if counts[w]
+    }
+    known |= {w for row in rows(data, "forum/surge_profanity/all") for w in row["canonical"]}
+    heard: Counter[str] = Counter()
+    for word, times in counts.items():
+        heard[sound(word)] = max(heard[sound(word)], times)
+    for word, times in counts.items():
+        if word in known or times < 3 or not is_spelt_out(word) or re.search(r"(.)\1\1", word):
+            continue
+        stems = {
+            word.removesuffix(end) + add
+            for end in ("s", "es", "ed", "ing", "er", "est", "'s", "ers")
+            for add in ("", "e")
+        }
+        inflected = len(word) > 4 and bool((stems - {word, word + "e"}) & known) and not word.endswith("ss")
+        rivals = one_edit_away(word) - stems if inflected else one_edit_away(word) | {squeeze(word)}
+        rival = max(heard[sound(word)], *(counts.get(other, 0) for other in rivals))
+        if times * (60 if inflected else 8 if times >= 6 else 0) > rival or times > 400:
+            known.add(word)
+    return {word for word in known if is_spelt_out(word)}
+
+
+def weights(words: list[str], harmful: Counter[str], ordinary: Counter[str]) -> dict[str, float]:
+    """A word's harm score on its own; or, less surely, how much commoner it is in harmful posts."""
+    encoder, scale = ForumEncoder("cpu"), ordinary.total() / harmful.total()
+    found = {}
+    for word in words:
+        lean = math.log(scale * (harmful[word] + 0.1) / (ordinary[word] + 3))
+        topical = min(0.4, 0.15 * lean) if harmful[word] >= 2 else 0.0
+        alone = max(encoder([word])[0].values()) if harmful[word] or len(word) > 4 else 0.0
+        # The classifier guesses at words that it hardly saw, so a heavy word needs the data's support too.
+        weight = max(topical, alone if topical >= 0.2 else min(alone, 0.4) if alone >= 0.3 else 0.0)
+        if weight >= 0.1 and len(word) > 2 and word.isalpha():
+            found[word] = weight
+    return found
+
+
+def foreign_words(foreign: Counter[str], english: Counter[str]) -> dict[str, float]:
+    scale = 5 * english.total() / foreign.total()  # a word belongs to a few of the languages only
+    odds = {word: math.log(scale * times / (english[word] + 2)) for word, times in foreign.items()}
+    alphabetic = (word for word in odds if word.isalpha() and max(word) < "\u0590" and len(word) > 1)
+    return {
+        word: min(3.0, odds[word] / 2.5)
+        for word in alphabetic
+        if odds[word] > (2.5 if foreign[word] > 2 else 4.2)
+    }
+
+
+def grouped(values: dict[str, float], step: float) -> dict[str, str]:
+    groups = defaultdict(list)
+    for word, value in sorted(values.items()):
+        groups[f"{round(value / step) * step:.2f}"].append(word)
+    return {value: " ".join(words) for value, words in groups.items()}
+
+
+def main() -> None:
+    data = parser(__doc__).parse_args().data
+    labelled = [post for posts in corpus.labelled(data, "train").values() for post in posts]
+    labelled += corpus.spam_examples(data, "train")
+    harmful = count(text for text, label in labelled if label)
+    ordinary = count(text for name in corpus.ORDINARY for text in corpus.texts(data, name, "train"))
+    ordinary += count(row["text"].replace("<br />", " ") for row in rows(data, "papers/imdb/train")[:8000])
+    harmless = count(text for text, label in labelled if not label)
+    counts = ordinary + harmless + harmful
+    total = counts.total()
+    standard = standard_words(data, counts)
+    frequencies = {word: math.log((counts[word] + 1) / total) for word in sorted(standard)}
+    # A spelling found mostly in abuse is a disguise, and must not vouch for itself.
+    honest = ordinary + harmless
+    seen = {
+        w: math.log(n / total) for w, n in honest.items() if n > 1 and w not in standard and max(w) < "\u0250"
+    }
+    foreign = count(text for name in corpus.FOREIGN for text in corpus.texts(data, name, "train"))
+    table = {
+        "standard": grouped(frequencies, 0.25),
+        "seen": grouped({word: value for word, value in seen.items() if not word.isdigit()}, 0.25),
+        "weights": grouped(weights([w for w in frequencies if counts[w] > 1], harmful, ordinary), 0.05),
+        "foreign": grouped(foreign_words(foreign, counts), 0.5),
+    }
+    save("words", table)
+    print({name: sum(len(words.split()) for words in groups.values()) for name, groups in table.items()})
+
+
+if __name__ == "__main__":
+    main()

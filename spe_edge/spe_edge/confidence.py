@@ -1,0 +1,56 @@
+"""Logistic heads that weigh the scan's evidence: how likely is it that a suspect's best reading is right?"""
+
+import functools
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from spe_edge import tables
+from spe_edge.reader import Reader
+from spe_edge.suspect import Means, Suspect
+
+_STRICTER = 2.0  # taken from the logit in code, links and mentions, where odd spellings are at home
+
+
+def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
+    best, typed = suspect.best, suspect.text
+    lower, lexicon = typed.lower(), reader.lexicon
+    before = text[max(0, suspect.start - 3) : suspect.start].rstrip(" \"'(*")
+    group = "slip" if best.means == Means.SLIP else "trick"
+    return {
+        group: 1.0,
+        f"{group}_margin": max(-8.0, min(suspect.margin, 12.0)),
+        f"{group}_cost": best.cost,
+        f"{group}_length": min(len(best.word), 9),
+        f"{group}_short": len(typed) < 4,
+        f"{group}_seen": lower in lexicon.seen,
+        f"by_{best.tricks[-1]}": 1.0,
+        "weight": reader.weight(best.word),
+        "share": math.log(suspect.share),
+        "standard": lower in lexicon.standard,
+        "name": typed.istitle() and before != "" and before[-1] not in ".!?\n",
+        "capitals": typed.isupper(),
+        "camel_case": typed.isalpha() and not (typed.istitle() or typed.isupper() or typed.islower()),
+        "last_digit": typed[-1].isdigit(),
+        "foreignness": max(0.0, min(2.0 - suspect.englishness, 5.0)),
+    }
+
+
+@dataclass(frozen=True)
+class Head:
+    """A suspect is kept when its confidence reaches `threshold`."""
+
+    weights: dict[str, float]
+    threshold: float
+
+    def believes(self, suspect: Suspect, evidence: dict[str, float]) -> bool:
+        """Set the suspect's confidence, and say whether to keep it."""
+        logit = sum(self.weights.get(name, 0.0) * value for name, value in evidence.items())
+        logit -= _STRICTER * (suspect.region not in ("", "quote"))
+        suspect.confidence = suspect.share if suspect.certain else 1 / (1 + math.exp(-max(logit, -30.0)))
+        return suspect.certain or suspect.confidence >= self.threshold
+
+
+@functools.cache
+def head(name: str, folder: Path = tables.FOLDER) -> Head:
+    return Head(**tables.load("heads", folder)[name])

@@ -1,0 +1,105 @@
+"""The words of English forums: how common each is, and which carry weight for the default classifier."""
+
+import functools
+import math
+
+import numpy as np
+
+from spe_edge import tables
+from spe_edge.spelling import Neighbours, squeeze
+
+HEAVY = 0.5  # a word of this weight is harmful on its own, so it matters in any post
+UNSEEN = -17.0
+_PLAIN = -14.0
+
+
+def _spread(groups: dict[str, str]) -> dict[str, float]:
+    values: dict[str, float] = {}
+    for value, words in groups.items():
+        values.update(dict.fromkeys(words.split(), float(value)))
+    return values
+
+
+class Lexicon:
+    """Frequencies are natural logarithms of a word's share of running text."""
+
+    def __init__(self) -> None:
+        table = tables.load("words")
+        self.standard = _spread(table["standard"])  # properly spelt: only these can be readings
+        self.seen = _spread(table["seen"]) | self.standard  # also slang, names, jargon and common typos
+        self.weights = _spread(table["weights"])
+        self.foreign = _spread(table["foreign"])  # log-odds that the word is not English
+        self.plain = frozenset(
+            [
+                word
+                for word, frequency in self.standard.items()
+                if frequency >= _PLAIN and word not in self.foreign
+            ]
+            + [""]
+        )
+
+    def warm(self) -> None:
+        """Build now the indexes that are otherwise built on first use."""
+        _ = self.weighty, self.by_squeeze, self._by_length
+
+    @functools.cached_property
+    def weighty(self) -> Neighbours:
+        return Neighbours(self.weights)
+
+    @functools.cached_property
+    def by_squeeze(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key, word in zip(squeeze("\n".join(self.standard)).split("\n"), self.standard, strict=True):
+            if key != word:
+                found.setdefault(key, []).append(word)
+        return found
+
+    @functools.cached_property
+    def _by_length(self) -> dict[int, tuple[list[str], np.ndarray]]:
+        groups: dict[int, list[str]] = {}
+        for word in sorted(
+            self.standard, key=lambda word: -self.standard[word] - 6 * self.weights.get(word, 0)
+        ):
+            if word.isascii() and word.isalpha():
+                groups.setdefault(len(word), []).append(word)
+        return {
+            length: (words, np.frombuffer("".join(words).encode(), np.uint8).reshape(-1, length).T.copy())
+            for length, words in groups.items()
+        }
+
+    def matching(self, pattern: str, limit: int = 8) -> list[str]:
+        """The likeliest words that fit a pattern in which `?` is any letter."""
+        if len(pattern) not in self._by_length:
+            return []
+        words, columns = self._by_length[len(pattern)]
+        fits = np.ones(len(words), bool)
+        for column, letter in zip(columns, pattern.encode(), strict=False):
+            if letter != ord("?"):
+                fits &= column == letter
+        return [words[index] for index in np.flatnonzero(fits)[:limit]]
+
+    def as_typed(self, token: str) -> float:
+        """How likely the token is as a thing in its own right: a name, a code, a word that we lack."""
+        if (frequency := self.seen.get(token)) is not None:
+            return frequency
+        switches = sum(a.isalpha() != b.isalpha() for a, b in zip(token, token[1:], strict=False))
+        return UNSEEN + 2 - 0.7 * min(len(token), 14) - 1.5 * min(switches, 3)
+
+    def segment(self, letters: str) -> tuple[list[str], float]:
+        """The likeliest way to cut unspaced letters into words, and its log-probability."""
+        best = [(0.0, 0)]
+        for end in range(1, len(letters) + 1):
+            starts = range(max(0, end - 15), end)
+            best.append(
+                max((best[s][0] + self.standard.get(letters[s:end], -math.inf) - 2, s) for s in starts)
+            )
+        words, end = [], len(letters)
+        while end:
+            words.append(letters[best[end][1] : end])
+            end = best[end][1]
+        return words[::-1], best[-1][0]
+
+
+@functools.cache
+def lexicon() -> Lexicon:
+    return Lexicon()
