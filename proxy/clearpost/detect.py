@@ -1,0 +1,55 @@
+"""Step 2 (Lin 3.1.1): the encoder's view of each word adds suspects, and vetoes the scan's doubtful ones."""
+
+import re
+
+import numpy as np
+
+from clearpost.encoder import Pass
+from clearpost.prepare import MODELS
+from spe_edge.confidence import features, head
+from spe_edge.reader import Reader
+from spe_edge.scan import Scan, placed
+from spe_edge.suspect import Suspect
+
+_OUT_OF_PLACE = -1.0  # the logit from which a real word is read as a misspelling of another
+_MOST_ADDED = 8
+_WORD = re.compile(r"(?<![\w'’-])[A-Za-z]{2,}(?![\w'’-])")
+
+
+def evidence(reader: Reader, text: str, suspect: Suspect, seen: Pass) -> dict[str, float]:
+    found = features(reader, text, suspect)
+    found["slip_detector" if "slip" in found else "trick_detector"] = max(
+        -6.0, seen.misspelt(suspect.start, suspect.end)
+    )
+    return found
+
+
+def candidates(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
+    """The scan's suspects, and the words that only their context gives away: "I hat them"."""
+    if not found.english or not len(seen.marks) or seen.marks[:, 0].max() < _OUT_OF_PLACE:
+        return found.suspects
+    added: dict[int, Suspect] = {}
+    for token in np.argsort(-seen.marks[:, 0], kind="stable")[: 4 * _MOST_ADDED]:
+        start, end = seen.offsets[token]
+        if seen.marks[token, 0] < _OUT_OF_PLACE or len(added) == _MOST_ADDED:
+            break
+        word = _WORD.match(text, start)
+        if not word or any(s.start < word.end() and start < s.end for s in found.suspects):
+            continue
+        if readings := reader.read(word[0]):
+            added[start] = Suspect(
+                start, word.end(), word[0], readings, reader.lexicon.as_typed(word[0].lower())
+            )
+    if not added:
+        return found.suspects
+    return placed(reader, text, [*found.suspects, *added.values()]).suspects
+
+
+def detect(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
+    """The suspects that are worth recovering, each with its confidence so far."""
+    detector = head("detector", MODELS / "encoder")
+    return [
+        s
+        for s in candidates(reader, text, found, seen)
+        if detector.believes(s, evidence(reader, text, s, seen))
+    ]

@@ -1,0 +1,94 @@
+"""The fine-tuned MiniLM. One pass over a post gives the default classifier's scores and the detector's logits."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from clearpost import tokens
+from clearpost.prepare import MODELS, graph_file
+from clearpost.runtime import open_session
+from spe_edge import tables
+
+LABELS = ("toxicity", "severe_toxicity", "obscene", "threat", "insult", "identity_attack", "spam")
+TOKENIZER = MODELS / "encoder" / "tokenizer.json"
+CLS, SEP = 101, 102
+_WINDOW = 62  # the longest posts that it was trained on
+_SENTENCE_ENDS = frozenset({999, 1012, 1029})  # ! . ?
+# Rules, table borders and other long stretches without a word cost a token a character, and say nothing.
+_FILLER = re.compile(r"(?<=[^\w\s]{3})[^\w\s]{2,}")
+# The tokenizer gives up on a word that touches an emoji.
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+
+Window = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What the encoder made of one text. `marks` has a row for each token: misspelt, swapped."""
+
+    text: str
+    scores: dict[str, float]
+    offsets: list[tuple[int, int]]
+    marks: np.ndarray
+    windows: dict[Window, np.ndarray]
+
+    def misspelt(self, start: int, end: int) -> float:
+        return self._logit(start, end, 0)
+
+    def swapped(self, start: int, end: int) -> float:
+        return self._logit(start, end, 1)
+
+    def _logit(self, start: int, end: int, column: int) -> float:
+        first = bisect_right(self.offsets, start, key=lambda offset: offset[1])
+        last = bisect_left(self.offsets, end, key=lambda offset: offset[0])
+        return float(self.marks[first:last, column].mean()) if first < last else 0.0
+
+
+class ForumEncoder:
+    labels = harm_labels = LABELS
+    exclusive = False
+
+    def __init__(self, device: str) -> None:
+        self._device = device
+        self._session = open_session(graph_file("encoder", device), device)
+        self.tokenizer = tokens.load_tokenizer(TOKENIZER)
+        self._shifts = np.array(
+            [tables.load("shifts", MODELS / "encoder")[label] for label in LABELS], np.float32
+        )
+
+    def __call__(self, texts: list[str]) -> list[dict[str, float]]:
+        return [found.scores for found in self.read(texts)]
+
+    def read(self, texts: list[str], earlier: Pass | None = None) -> list[Pass]:
+        """Read all of each text, window by window. Windows that an earlier pass holds are not read again."""
+        blanked = (_FILLER.sub(lambda run: " " * len(run[0]), _EMOJI.sub(" ", text)) for text in texts)
+        encodings = [tokens.encode(self.tokenizer, text) for text in blanked]
+        cut = [_windows(encoding.ids) for encoding in encodings]
+        known = earlier.windows if earlier else {}
+        new = list(dict.fromkeys(window for windows in cut for window in windows if window not in known))
+        outputs = tokens.run(self._session, self._device, [(CLS, *window, SEP) for window in new])
+        known.update((window, output[: len(window) + 2]) for window, output in zip(new, outputs, strict=True))
+        passes = []
+        for text, encoding, windows in zip(texts, encodings, cut, strict=True):
+            rows = [known[window] for window in windows]
+            logits = np.max([row[:, :7].mean(axis=0) + row[:, 7:14].max(axis=0) for row in rows], axis=0)
+            scores = dict(zip(LABELS, (1 / (1 + np.exp(-logits - self._shifts))).tolist(), strict=True))
+            passes.append(
+                Pass(text, scores, encoding.offsets, np.concatenate([row[1:-1, 14:] for row in rows]), known)
+            )
+        return passes
+
+
+def _windows(ids: list[int]) -> list[Window]:
+    """Cut at the ends of sentences where there are any, so that a change to one word moves few cuts."""
+    windows, start = [], 0
+    while len(ids) - start > _WINDOW:
+        ends = (
+            end for end in range(start + _WINDOW, start + _WINDOW // 3, -1) if ids[end - 1] in _SENTENCE_ENDS
+        )
+        end = next(ends, start + min(_WINDOW, (len(ids) - start + 1) // 2))
+        windows.append(tuple(ids[start:end]))
+        start = end
+    return [*windows, tuple(ids[start:])]
