@@ -86,6 +86,9 @@ async function answer(message, sender) {
   return handlers[message.type](message, sender);
 }
 
+// Where the browser can, it keeps the token from content scripts too.
+chrome.storage.local.setAccessLevel?.({ accessLevel: "TRUSTED_CONTEXTS" }).catch(() => {});
+
 chrome.runtime.onMessage.addListener((message, sender, reply) => {
   answer(message, sender).then(
     (value) => reply({ value }),
