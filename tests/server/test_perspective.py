@@ -97,6 +97,13 @@ def test_sentence_spans_count_utf16_and_see_through_the_disguise(server):
     assert [span["score"]["value"] > 0.5 for span in spans] == [False, True, False]
 
 
+def test_a_sentence_in_another_language_gets_no_span(server):
+    reply = call(server, asking(f"{RUSSIAN} {DISGUISED}", spanAnnotations=True)).json()
+    assert [span["begin"] for span in reply["attributeScores"]["TOXICITY"]["spanScores"]] == [
+        len(RUSSIAN) + 1
+    ]
+
+
 def test_thousands_of_sentences_are_scored_in_groups_that_cover_the_comment(server):
     reply = call(server, asking("Yes. " * 1000, spanAnnotations=True)).json()
     spans = reply["attributeScores"]["TOXICITY"]["spanScores"]

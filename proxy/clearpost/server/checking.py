@@ -77,7 +77,7 @@ def me() -> Me:
 @routes.add("GET", "/health", role=None)
 def health() -> Health:
     """Answer 200 once the models are ready, and 503 while they load."""
-    device = service().device
+    device = service().chain.device
     return Health("ok", device.name, device.reason)
 
 

@@ -51,9 +51,9 @@ def serve(host: str, port: int, workers: int | None, device_name: str, classifie
 
             def load_models() -> Flask:
                 if "clearpost" not in app.extensions:
-                    chain = Chain(classifier=classifier, device=device.name)
+                    chain = Chain(classifier=classifier, device=device_name)
                     chain.check("Warming up, so that the first p0st is as quick as the rest.")
-                    app.extensions["clearpost"] = Service(settings, chain, device, community, metrics)
+                    app.extensions["clearpost"] = Service(settings, chain, chain.version, community, metrics)
                 return app
 
             # CPU workers share the models that are loaded here. A CUDA context does not survive the fork.

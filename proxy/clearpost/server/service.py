@@ -12,7 +12,6 @@ from clearpost.server.settings import Settings
 
 if TYPE_CHECKING:
     from clearpost import Chain
-    from clearpost.runtime import Device
 
 
 @dataclass(frozen=True)
@@ -21,14 +20,14 @@ class Service:
 
     settings: Settings
     chain: "Chain"
-    device: "Device"
+    models_version: str  # taken at the start, since the files may be upgraded under a running server
     community: Community
     metrics: Metrics
     lanes: Lanes = field(default_factory=Lanes)
 
     def revision(self, words_revision: str) -> str:
         """Differs whenever the same post could get another result."""
-        return f"{self.chain.version}-{words_revision}"
+        return f"{self.models_version}-{words_revision}"
 
     def address(self) -> str:
         """Where the client of this request reaches the server."""

@@ -1,5 +1,6 @@
 """`comments:analyze` and `comments:suggestscore`."""
 
+import spe_edge
 from clearpost.server.perspective import PREFIX, sentences
 from clearpost.server.perspective.errors import PerspectiveError, language_error
 from clearpost.server.perspective.shapes import (
@@ -37,7 +38,8 @@ def analyze(body: AnalyzeCommentRequest) -> AnalyzeCommentResponse:
     server = service()
     # Scoring each sentence reads the comment twice more.
     with server.lanes.turn([text] * (3 if body.span_annotations else 1)):
-        result = server.chain.check(text, server.community.words().lists)
+        # These clients act with no person looking, and a vote is a guess.
+        result = server.chain.check(text, server.community.words().lists, vote=False)
         spans = _sentence_scores(text, result) if body.span_annotations and result.scores else []
     server.metrics.count_post(result)
     if result.scores is None:
@@ -45,7 +47,6 @@ def analyze(body: AnalyzeCommentRequest) -> AnalyzeCommentResponse:
 
     for attribute, label in labels.items():
         threshold = body.requested_attributes[attribute].score_threshold
-        # Not `defended`: these clients act with no person looking, and a vote is a guess.
         value = max(result.scores.original[label], result.scores.recovered[label])
         if value < threshold:
             continue
@@ -104,8 +105,9 @@ def _unscored(
 def _sentence_scores(text: str, result: Result) -> list[tuple[sentences.Sentence, dict[str, float]]]:
     classifier, scored = service().chain.classifier, []
     for sentence in sentences.split(text, result):
-        # One at a time, since an int8 model's score depends on what shares its batch.
-        readings = [classifier([reading])[0] for reading in {sentence.original, sentence.recovered}]
+        if spe_edge.check(sentence.recovered).status == "unsupported_language":
+            continue  # a low score would pass for "harmless"
+        readings = classifier(list(dict.fromkeys([sentence.original, sentence.recovered])))
         scored.append((sentence, {label: max(r[label] for r in readings) for label in classifier.labels}))
     return scored
 

@@ -1,13 +1,16 @@
 // The admin page. Whatever a user wrote reaches the page only as text nodes.
 
-const TOKEN = "clearpost.token";
+import * as session from "/static/session.js";
+import { copy, h } from "/static/shared/dom.js";
+import { spelledOut } from "/static/shared/text.js";
+
 const SHOWN = 200; // rows of a list; the rest are found by searching
 
-/** Calls the API, and throws an Error with the server's message. */
+/** Calls the API with JSON or a file, and throws an Error with the server's own message. */
 async function call(method, path, body) {
   const reply = await fetch(path, {
     method,
-    headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}` },
+    headers: { Authorization: `Bearer ${session.connection().token}` },
     body: body instanceof Blob ? body : JSON.stringify(body),
   }).catch(() => Promise.reject(new Error("The server cannot be reached.")));
   if (reply.ok) return reply;
@@ -20,20 +23,10 @@ async function call(method, path, body) {
 const json = async (...request) => (await call(...request)).json();
 const find = (selector, within = document) => within.querySelector(selector);
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-/** Spells out what would be invisible, or would turn the rest of the row around. */
-function visible(text) {
-  const code = (character) => character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
-  return text.replace(/[\p{C}\p{Default_Ignorable_Code_Point}]/gu, (hidden) => `<U+${code(hidden)}>`);
-}
+const visible = (text) => spelledOut(text, true);
 
 function say(section, tone, message) {
-  const notes = message ? [element("p", { className: `callout ${tone}` }, message)] : [];
+  const notes = message ? [h("p", { class: `callout ${tone}` }, message)] : [];
   find("[role=status]", section).replaceChildren(...notes);
 }
 
@@ -50,14 +43,10 @@ function action(section, work) {
 }
 
 function row(text, cells, verb, onclick) {
-  const shown = visible(text);
-  const button = element(
-    "button",
-    { className: "small danger", ariaLabel: `${verb} ${shown}`, onclick },
-    verb,
-  );
-  const others = [...cells, button].map((cell) => element("td", {}, cell));
-  return element("tr", {}, element("td", { className: "entry" }, shown), ...others);
+  const button = h("button", { class: "small danger", "aria-label": `${verb} ${visible(text)}` }, verb);
+  button.onclick = onclick;
+  const others = [...cells, button].map((cell) => h("td", {}, cell));
+  return h("tr", {}, h("td", { class: "entry" }, visible(text)), ...others);
 }
 
 const day = (moment) => new Date(moment).toLocaleDateString(undefined, { dateStyle: "medium" });
@@ -96,11 +85,7 @@ function showTeam() {
       ? `Send this link to be pasted into the extension. It works once, until ${time(made.expires)}.`
       : "Copy this token now. It cannot be shown again.";
   });
-  find("button", secret).onclick = action(section, () => {
-    find("input", secret).select();
-    // The clipboard API is missing on a LAN's plain HTTP.
-    return document.execCommand("copy") ? "Copied." : "Press Ctrl+C to copy it.";
-  });
+  find("button", secret).onclick = ({ target }) => copy(find("input", secret).value, target);
   return action(section, refresh)();
 }
 
@@ -151,7 +136,7 @@ function showList(kind) {
       const href = URL.createObjectURL(
         await (await call("GET", `/v1/${kind}/export?format=${format}`)).blob(),
       );
-      element("a", { href, download: `${kind}.${format}` }).click();
+      h("a", { href, download: `${kind}.${format}` }).click();
       URL.revokeObjectURL(href);
     });
   }
@@ -166,7 +151,7 @@ function showSignedIn(me) {
 }
 
 function signOut(reason) {
-  sessionStorage.removeItem(TOKEN);
+  session.signOut();
   find("#secret input").value = "";
   find("#secret").hidden = true;
   showSignedIn(null);
@@ -178,9 +163,9 @@ const enter = action(find("#sign-in"), async () => {
   showSignedIn(null);
   if (code) {
     history.replaceState(null, "", location.pathname);
-    sessionStorage.setItem(TOKEN, (await json("POST", "/v1/pair", { code })).token);
+    session.signIn((await json("POST", "/v1/pair", { code })).token);
   }
-  if (!sessionStorage.getItem(TOKEN)) return;
+  if (!session.connection().token) return;
   const me = await json("GET", "/v1/me");
   if (me.role === "checker") throw new Error("A checker's token cannot open this page.");
   await Promise.all([showList("watched"), showList("allowed"), me.role === "admin" && showTeam()]);
@@ -188,7 +173,7 @@ const enter = action(find("#sign-in"), async () => {
 });
 
 find("#sign-in form").onsubmit = (event) => {
-  sessionStorage.setItem(TOKEN, event.target.elements.token.value.trim());
+  session.signIn(event.target.elements.token.value.trim());
   event.target.reset();
   enter(event);
 };
