@@ -21,7 +21,7 @@ from scripts.theses.saved import each
 from scripts.theses.seven import Seven
 from scripts.theses.tables import percent, show
 from scripts.theses.victims import Exported, victim_folder
-from spe_edge.encoder import SHIPPED
+from spe_edge.encoder import Encoder
 
 NO_LIMIT = 10**6
 HEREL = "Herel's, with Clearpost's SPE"
@@ -89,15 +89,21 @@ def main() -> None:
     options.add_argument("--posts", type=int, default=100)
     args = options.parse_args()
     methods = attacks(args.data, Seven(args.data, args.work, args.seed))
-    spe = (SHIPPED / "spe.json").read_bytes()
+    spe = Encoder.load().encode(["A probe, which is not the same for another SPE."]).round(4).tolist()
     for name, (published_before, published) in PUBLISHED.items():
         folder = victim_folder(args.data, args.work, name, args.seed)
         margin = cache(Exported(folder).margin)  # the attacks ask many of the same questions
         posts = sample(args.data, name, args.posts, args.seed)
         rows = []
         for title, attack in methods.items():
+            if title == HEREL_MINILM and name != "rotten_tomatoes":
+                continue  # it mostly fails, which means searching every word: too slow for the longer tweets
             answer = partial(attack_post, margin, attack, args.seed)
-            found = np.array(each(args.work, "attack", (folder.name, title, spe), posts, answer))
+            found = np.array(
+                each(
+                    args.work, "attack", (folder.name, title, spe if title == HEREL else None), posts, answer
+                )
+            )
             right, fooled = found[:, 0] > 0, found[:, 1] > 0
             theirs = ["", "", ""]
             if title in published:

@@ -17,7 +17,7 @@ from scripts.theses import lstm
 from scripts.theses.chart import draw
 from scripts.theses.lin_published import Classify, Published, winner
 from scripts.theses.lstm import Review
-from scripts.theses.saved import each
+from scripts.theses.saved import each, forget
 from scripts.theses.tables import interval, percent, show, won_back
 
 CONDITIONS = ("No attack", "Character", "Word", "Mixed")
@@ -121,10 +121,11 @@ def report(right: dict[str, np.ndarray], chart: Path | None) -> None:
 
 def main() -> None:
     options = files.parser(__doc__)
-    options.add_argument("--reviews", type=int, default=400)
-    options.add_argument("--slow-reviews", type=int, default=150, help="for the spell check and Lin's chain")
+    options.add_argument("--reviews", type=int, default=300)
+    options.add_argument("--slow-reviews", type=int, default=100, help="for the spell check and Lin's chain")
     options.add_argument("--skip", type=int, default=0, help="start further on, for reviews to tune on")
     options.add_argument("--defences", nargs="*", choices=("spelling", "lin", "ours"), default=None)
+    options.add_argument("--fresh", action="store_true", help="forget our chain's saved answers first")
     options.add_argument("--chart", type=Path, help="where to draw the chart, as SVG")
     args = options.parse_args()
     wanted = ("spelling", "lin", "ours") if args.defences is None else args.defences
@@ -151,6 +152,8 @@ def main() -> None:
         run(LIN, "", lin_defence(chain, classify), args.slow_reviews)
     if "ours" in wanted:
         label, version = our_label(classify)
+        if args.fresh:
+            forget(args.work, "lin-defence", (OURS, version, args.seed))
         run(OURS, version, lambda found: list(map(cache(label), found)), args.reviews)
     report(right, args.chart)
 

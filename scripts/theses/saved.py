@@ -28,6 +28,11 @@ def saved(work: Path, name: str, inputs: object, make: Callable[[], T]) -> T:
     return pickle.loads(path.read_bytes())
 
 
+def forget(work: Path, name: str, inputs: object) -> None:
+    """Drop the answers that `each` has kept."""
+    place(work, name, inputs).with_suffix(".jsonl").unlink(missing_ok=True)
+
+
 def each(work: Path, name: str, inputs: object, items: Sequence[T], answer: Callable[[T], Any]) -> list[Any]:
     """The answer for each item, as JSON holds it. Answers are kept one by one, so a stopped run resumes."""
     path = place(work, name, inputs).with_suffix(".jsonl")

@@ -28,6 +28,13 @@ _BYTE_LEVELS = _LEVELS[np.arange(256)[:, None] >> np.arange(0, 8, 2) & 3]
 # The table holds 16-bit integers, at half the memory of floats. A rare word's signature is this long.
 UNIT = 6.2 * SIGNATURE_DIMENSIONS**0.5 * 255
 
+# No task teaches that one small word reverses a sentence, so these share a dimension of their own.
+NEGATIONS = (
+    "not no never neither nor none nobody nothing nowhere cannot aint arent cant couldnt didnt doesnt dont "
+    "hadnt hasnt havent isnt mustnt neednt shouldnt wasnt werent wont wouldnt"
+)
+NEGATION_WEIGHT = 1.5  # enough to take a sentence of twenty words below the shipped threshold
+
 _WORD_OR_SYMBOL = re.compile(r"[^\W_]+|[£€\u2600-\u27bf\U0001f300-\U0001faff]")
 _SEPARATORS = "".join(c for c in map(chr, range(128)) if not c.isalnum())
 _ASCII = str.maketrans(
@@ -77,8 +84,9 @@ class Encoder:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.threshold = model.threshold
-        self._row = _Rows(zip(model.words, range(len(model.words)), strict=True)).__getitem__
-        self._table = _meaning_table(model)
+        rows = _Rows(zip(model.words, range(len(model.words)), strict=True))
+        self._row = rows.__getitem__
+        self._table = _meaning_table(model, rows)
         self._terms = _score_table(model)
         self._scores = [(name, *score.coefficients) for name, score in model.scores.items()]
 
@@ -132,11 +140,12 @@ def _score_table(model: Model) -> Floats:
     return table
 
 
-def _meaning_table(model: Model) -> NDArray[np.int16]:
-    """A row a word: its signature, each classifier's weighted vector, and room for the anchor."""
+def _meaning_table(model: Model, rows: _Rows) -> NDArray[np.int16]:
+    """A row a word: its signature, each classifier's weighted vector, negation, and room for the anchor."""
     mix, size = model.mix, len(model.words) + BUCKETS
     blocks = 1 if mix.averaged else len(mix.weights)
-    table = np.zeros((size, SIGNATURE_DIMENSIONS + blocks * DIMENSIONS + 1), np.int16)
+    table = np.zeros((size, SIGNATURE_DIMENSIONS + blocks * DIMENSIONS + 2), np.int16)
+    table[[rows[word] for word in NEGATIONS.split() if word in rows], -2] = NEGATION_WEIGHT * UNIT
 
     # Ten dimensions a task cannot tell "cat" from "car". The signatures can.
     signatures = np.concatenate([model.signatures, made_up_signatures(BUCKETS)])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def read_pairs(path: Path) -> list[tuple[str, str, bool]]:
 
 
 def label_of(written: str) -> str:
-    return " ".join(written.lower().split())
+    return " ".join(unicodedata.normalize("NFKC", written).lower().split())
 
 
 def _read(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

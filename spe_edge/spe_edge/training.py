@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from spe_edge.encoder import (
     BUCKETS,
+    NEGATIONS,
     Encoder,
     made_up_signatures,
     score_features,
@@ -167,6 +168,7 @@ def _vocabulary(tasks: Sequence[Task], size: int) -> tuple[list[str], NDArray[np
     for task in tasks:
         for text, _ in task.examples:
             counts.update(set(tokens(text)))
+    counts.update(set(NEGATIONS.split()) - counts.keys())
     words = sorted((word for word in counts if len(word) <= LONGEST_WORD), key=lambda w: (-counts[w], w))[
         :size
     ]

@@ -95,6 +95,13 @@ def test_the_threshold_parts_a_synonym_from_an_opposite(sentence, word, synonym,
     assert spe.similarity(original, sentence.format(opposite)) < spe.threshold
 
 
+def test_a_negation_changes_the_meaning_and_a_contraction_does_not():
+    post = "I {} think that the second option is the right one for a small team like ours"
+    assert spe.similarity(post.format("do"), post.format("do not")) < spe.threshold
+    assert spe.similarity(post.format("do"), post.format("don't")) < spe.threshold
+    assert spe.similarity(post.format("don't"), post.format("do not")) >= spe.threshold
+
+
 def test_words_that_no_classifier_cares_about_still_count():
     post = "I parked the car in the garage"
     assert spe.similarity(post, "I parked the vehicle in the garage") > spe.threshold

@@ -28,14 +28,14 @@ def test_parity_with_fasttext(tmp_path, filler_words, quantized):
     rows = {word: row for row, word in enumerate(model.words)}
     theirs, ours = train(task, rows), model.classifiers["tone"]
     assert theirs.is_quantized() == quantized
-    assert len(ours.rows()) == len(model.words)
+    places = {model.words[row]: place for place, row in enumerate(ours.rows())}
     # With a high knee, levelling is slight, so the run-time table must point where fastText does.
     unlevelled = Encoder(replace(model, mix=Mix({"tone": 2.5}, knee=10)))
     end = theirs.get_input_vector(theirs.get_word_id("</s>"))
     rude, calm = ours.labels.index("very rude"), ours.labels.index("calm")
 
     for text, _ in [*tone(filler_words, seed=1).examples[:40], ("Unheard-of DOLT!", "")]:
-        line, known = " ".join(tokens(text)), [rows[word] for word in tokens(text) if word in rows]
+        line, known = " ".join(tokens(text)), [places[word] for word in tokens(text) if word in places]
         mean = (ours.vectors()[known].sum(axis=0) + end) / (len(known) + 1)
         np.testing.assert_allclose(mean, theirs.get_sentence_vector(line), atol=1e-5)
 
@@ -69,7 +69,7 @@ def test_averaging_and_concatenating():
         Encoder(replace(model, mix=replace(model.mix, averaged=choice))).encode(["w1 dolt"])[0]
         for choice in (False, True)
     )
-    joined, averaged = (vector[SIGNATURE_DIMENSIONS:-1] / vector[-1] for vector in (joined, averaged))
+    joined, averaged = (vector[SIGNATURE_DIMENSIONS:-2] / vector[-1] for vector in (joined, averaged))
     np.testing.assert_allclose(joined.reshape(2, DIMENSIONS).sum(axis=0), averaged, atol=1e-5)
 
 
