@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,14 +73,14 @@ class Server:
         """Kept-alive connections, at least `count`, and enough that every worker holds one."""
         sessions: list[requests.Session] = []
         with ExitStack() as stack:
-            while len(sessions) < count or not all(map(self._holds_a_connection, self.workers)):
+            while len(sessions) < count or not all(map(self.holds_a_connection, self.workers)):
                 assert len(sessions) < 100, "a worker takes no connections"
                 sessions.append(stack.enter_context(requests.Session()))
                 sessions[-1].headers["Authorization"] = f"Bearer {token or self.token}"
                 sessions[-1].get(f"{self.url}/health", timeout=30)
             yield sessions
 
-    def _holds_a_connection(self, worker: psutil.Process) -> bool:
+    def holds_a_connection(self, worker: psutil.Process) -> bool:
         return any(c.status == "ESTABLISHED" and c.laddr.port == self.port for c in worker.net_connections())
 
     def wait_until_ready(self) -> None:
@@ -120,6 +120,7 @@ def serving(
     token: str | None = None,
     env: Mapping[str, str] | None = None,
     wait: bool = True,
+    program: Sequence[str] = CLEARPOST,
 ) -> Iterator[Server]:
     """Start a server, and stop it at the end. To restart one, pass its `port`, `home` and `token` again."""
     with tempfile.TemporaryDirectory(prefix="clearpost-test-") as scratch:
@@ -130,7 +131,7 @@ def serving(
         settings = {**inherited, "CLEARPOST_HOME": str(home), "CLEARPOST_TOKEN": token, **(env or {})}
         with log_file.open("wb") as log:
             process = subprocess.Popen(
-                [*CLEARPOST, "serve", "--port", str(port), "--workers", str(workers), *options],
+                [*program, "serve", "--port", str(port), "--workers", str(workers), *options],
                 env=settings,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

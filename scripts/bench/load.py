@@ -17,7 +17,10 @@ from dataclasses import dataclass, field
 import psutil
 
 from scripts import data
+from scripts.bench.sets import Sets
 from tests.serving import Server, serving
+
+ORDINARY = ("Reddit posts", "Reddit comments", "IRC", "Stack Overflow")
 
 Call = tuple[str, str, bytes | None]
 
@@ -202,10 +205,11 @@ def main() -> None:
     parser.add_argument("run", choices=runs, help=" ".join(f"{n}: {r.__doc__}" for n, r in runs.items()))
     parser.add_argument("--seconds", type=float, help="how long to send requests (soak: 600)")
     options = parser.parse_args()
-    ordinary = [row["text"] for row in data.part(options.data, "forum/reddit_posts/all", "test")]
+    ordinary = Sets(options.data, tuning=False, size=2000, seed=options.seed).ordinary()
     disguised = [row["perturbed"] for row in data.rows(options.data, "forum/noisyhate/test")]
-    random.Random(options.seed).shuffle(ordinary)
-    runs[options.run](Posts(ordinary, disguised), options)
+    mixed = [text for name in ORDINARY for text in ordinary[name]]
+    random.Random(options.seed).shuffle(mixed)
+    runs[options.run](Posts(mixed, disguised), options)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import re
 import socket
 import stat
+import sys
 
 import pytest
 import requests
@@ -48,6 +49,33 @@ def test_a_port_in_use_is_named():
 
 def test_cuda_that_does_not_work_stops_the_start():
     assert "CUDA cannot be used" in failure("--device", "cuda", env={"CUDA_VISIBLE_DEVICES": ""})
+
+
+# Takes the path of a CUDA start on any machine, with the models on the CPU.
+AS_IF_CUDA = """
+import os
+from clearpost import Chain, SetupError, cli, runtime
+from clearpost.server import run
+
+def chain(**_):
+    print(f"models made in {os.getpid()}.", flush=True)
+    if os.environ.get("FAIL"):
+        raise SetupError("The CUDA provider did not load.")
+    return Chain(device="cpu")
+
+run.choose_device, run.prepare, run.Chain = lambda _: runtime.Device("cuda", "test"), lambda _: None, chain
+cli.main()
+"""
+
+
+def test_cuda_models_are_made_after_the_fork_and_a_failure_there_ends_the_server():
+    program = [sys.executable, "-c", AS_IF_CUDA]
+    with serving(program=program) as server:
+        assert re.findall(r"models made in (\d+)", server.log) == [str(server.workers[0].pid)]
+        assert server.post("/v1/check", {"texts": ["Thanks."]}).ok
+    with serving(program=program, env={"FAIL": "1"}, wait=False) as server:
+        assert server.process.wait(60) != 0
+        assert "The CUDA provider did not load." in server.log
 
 
 def test_while_the_models_load_every_request_is_told_so():

@@ -3,6 +3,7 @@
 import itertools
 import resource
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -68,6 +69,34 @@ def test_overload_is_refused_with_retry_after_and_small_requests_still_pass(sing
     assert {batch.result().status_code for batch in batches} == {200, 503}
     assert single.post("/v1/check", HEAVY).ok
     assert single.workers == before
+
+
+def test_kept_alive_clients_on_one_worker_spread_to_the_other(server):
+    until(lambda: len(server.workers) == 2)
+    first, second = server.workers
+
+    def keep_checking(session):
+        deadline = time.monotonic() + 30
+        while not spread.is_set() and time.monotonic() < deadline:
+            assert session.post(f"{server.url}/v1/check", json={"texts": ["Thanks."] * 5}).ok
+            if server.holds_a_connection(second):
+                spread.set()
+
+    spread = threading.Event()
+    with ExitStack() as stack, ThreadPoolExecutor(3) as pool:
+        sessions = [stack.enter_context(requests.Session()) for _ in range(3)]
+        until(lambda: not server.holds_a_connection(second))
+        second.suspend()
+        try:
+            for session in sessions:
+                session.headers["Authorization"] = f"Bearer {server.token}"
+                session.get(f"{server.url}/health", timeout=30)
+                time.sleep(0.1)
+        finally:
+            second.resume()
+        assert [server.holds_a_connection(process) for process in (first, second)] == [True, False]
+        list(pool.map(keep_checking, sessions))
+    assert spread.is_set()
 
 
 def test_a_killed_worker_is_replaced_and_its_counts_stay(single):

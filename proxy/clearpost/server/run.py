@@ -1,6 +1,5 @@
 """Starting the server: the port, the store, the models, then gunicorn's workers."""
 
-import gc
 import logging
 import os
 import shutil
@@ -20,7 +19,7 @@ from clearpost import Chain, SetupError
 from clearpost.cores import usable_cores
 from clearpost.prepare import prepare
 from clearpost.runtime import choose_device
-from clearpost.server import rates, worker
+from clearpost.server import memory, rates, worker
 from clearpost.server.app import create_app
 from clearpost.server.community import Community
 from clearpost.server.errors import log
@@ -65,9 +64,7 @@ def serve(host: str, port: int, workers: int | None, device_name: str, classifie
                 workers = workers or usable_cores()
         welcome(settings, community.database, local_address(listener), device, workers)
         community.database.close()
-        # A collection writes to every object, and would give each worker its own copy of them.
-        gc.collect()
-        gc.freeze()
+        memory.settle()
         # Python's 5 ms would add that much to each step of a short request while a batch is running.
         sys.setswitchinterval(0.001)
         worker.hold_signals_across_forks()

@@ -31,7 +31,7 @@ def welcome(settings: Settings, database: Database, listening: str, device: Devi
 
 def _links(database: Database, address: str) -> list[str]:
     """Output that is not a terminal is a log, so it gets links only on the very first start."""
-    if not sys.stdout.isatty() and database.revisions()[tables.tokens.name] != "0":
+    if not sys.stdout.isatty() and database.revisions()[tables.tokens.name] != tables.NEVER_CHANGED:
         return []
     life = tokens.SIGN_IN_LINK_LIFE
     _, pairing = tokens.create_link(database, address, ADMIN, "moderator", sign_in=False, life=life)

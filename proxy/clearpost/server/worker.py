@@ -26,6 +26,7 @@ HEADER_SECONDS = 10
 HEADER_SECONDS_WHEN_STOPPING = 2
 TRANSFER_SECONDS = 60
 LINGER_MILLISECONDS = 50
+HAND_OVER_SECONDS = 0.25
 # A client that is still sending when it is refused sees the refusal only if the rest is read.
 DRAIN_BYTES = 64_000_000
 
@@ -48,16 +49,16 @@ class Worker(ThreadWorker):
         # The connections that hold a thread, with the time at which they took it, oldest first.
         self.busy: dict[TConn, float] = {}
         self.past_headers: dict[TConn, Request] = {}
+        self.next_hand_over = 0.0
 
     def init_signals(self) -> None:
         super().init_signals()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
     def accept(self, listener: Any) -> None:
-        # Connections are kept alive, so a worker that took a whole burst of them would leave other cores
-        # idle for good. The worker that has fewer wins the race.
-        if self.cfg.workers > 1 and self.nr_conns:
-            time.sleep(min(self.nr_conns, 8) * 0.0002)
+        # The worker that has less to do wins the race. In a flood nobody waits, so refusals stay quick.
+        if self.cfg.workers > 1 and self.nr_conns and len(self.busy) < 16:
+            time.sleep(min(self.nr_conns + len(self.busy), 10) * 0.0002)
         super().accept(listener)
 
     def set_accept_enabled(self, enabled: bool) -> None:
@@ -88,6 +89,10 @@ class Worker(ThreadWorker):
 
     def handle_request(self, req: Request, conn: TConn) -> bool:
         self.past_headers[conn] = req
+        # Kept-alive clients that all landed here would leave other cores idle for good. One reconnects.
+        if self.cfg.workers > 1 and len(self.busy) > 1 and time.monotonic() > self.next_hand_over:
+            self.next_hand_over = time.monotonic() + HAND_OVER_SECONDS
+            req.force_close()
         return super().handle_request(req, conn)
 
     def finish_request(self, conn: TConn, fs: Future[bool]) -> None:

@@ -52,6 +52,7 @@ words = Table(
 )
 
 # One row for each table above, with a value that every change to that table replaces.
+NEVER_CHANGED = "0"
 revisions = Table(
     "revisions",
     metadata,
