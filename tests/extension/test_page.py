@@ -111,3 +111,13 @@ def test_the_keyboard_reaches_each_flagged_post_and_its_panel(visit, browser):
     tab.page.keyboard.press("Escape")
     assert not tab.texts("panel", ".panel")
     assert focus_is_on(0)
+
+
+def test_a_badge_rests_in_a_table_cell_and_returns_if_the_page_drops_it(visit):
+    cell = f'<div id="discussion-1"><table><tr><td class="comment-body">{DIGITS}</td></tr></table></div>'
+    tab = visit(cell).settled(1)
+    badge = tab.page.query_selector("[data-clearpost=badge]")
+    tab.page.wait_for_timeout(400)
+    assert badge.evaluate("(badge) => badge.isConnected")
+    badge.evaluate("(badge) => badge.remove()")
+    until(lambda: tab.badges == ["Disguised"])

@@ -2,6 +2,7 @@
 
 from html import escape
 
+from spe_edge import Result, Scores, Swap, Vote
 from tests.extension.posts import DIGITS, HIDDEN, HONEST
 from tests.extension.rig import discourse, until
 
@@ -106,3 +107,19 @@ def test_a_right_click_checks_selected_text_from_any_site(browser):
     window = right_click(browser, selectionText=HONEST, editable=True)
     window.get_by_text("never reads an editor").wait_for()
     assert browser.sent == [[DIGITS]]
+
+
+def test_a_vote_is_shown_and_its_swap_marked(visit, browser):
+    # Which posts go to a vote depends on the model, so this reply is written out.
+    text = "🎉 You are a dunce."
+    low, high = {"toxicity": 0.2}, {"toxicity": 0.9}
+    vote = Vote({"harmful": 3, "harmless": 1}, "harmful", True, (Swap(12, 17, "dunce", ("fool", "idiot")),))
+    result = Result("checked", "suspicious", text, scores=Scores(low, low, high), vote=vote)
+    reply = {"results": [result.to_dict()], "revision": browser.ask("account")["revision"]}
+    browser.context.route("**/v1/check", lambda route: route.fulfill(json=reply))
+
+    tab = opened(visit(discourse(text)))
+    assert (tab.badges, tab.highlights("guess")) == (["Suspicious"], ["dunce"])
+    assert tab.texts("panel", "td") == ["20%", "90%"]
+    assert "3 of 4 variants" in tab.texts("panel", ".result")[0]
+    assert tab.texts("panel", ".swap") == ["dunce was tried as fool, idiot"]

@@ -72,3 +72,8 @@ def test_an_editor_inside_a_post_is_not_read(visit, browser):
     draft = '<div contenteditable>A draft</div><form>A label<input value="typed"></form>'
     visit(discourse(HONEST + draft)).settled()
     assert browser.sent == [[HONEST]]
+
+
+def test_a_form_around_a_thread_is_no_editor(visit):
+    tab = visit(f"<form>{discourse(DIGITS)}<textarea>A quick reply</textarea></form>")
+    assert tab.settled(1).badges == ["Disguised"]

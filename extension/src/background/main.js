@@ -50,7 +50,8 @@ const FOR_SITES = {
 const FOR_OWN_PAGES = {
   ...FOR_SITES,
   state: async () => ({ address: (await server.stored())?.address, sites: await sites.active() }),
-  connect: (details) => changeServer(() => server.connect(details)),
+  connect: (details) =>
+    changeServer(() => server.connect(details)).finally(() => sites.release(details.address)),
   disconnect: () => changeServer(server.disconnect),
   enable: ({ origin }) => sites.update(origin, (site) => site),
   forget: ({ origin }) => sites.update(origin, () => ({ taught: [] })),

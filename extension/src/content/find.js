@@ -41,11 +41,8 @@ const taughtPlatform = (selector) => ({
 });
 
 /** @param {string} selector */
-export function findTaught(selector) {
-  const platform = taughtPlatform(selector);
-  // Where replies nest inside their parent, the reader leaves them to be posts of their own.
-  return published([...document.querySelectorAll(selector)], platform);
-}
+export const findTaught = (selector) =>
+  published([...document.querySelectorAll(selector)], taughtPlatform(selector));
 
 /**
  * Drops editors and their previews. A form around a whole thread is only the forum's moderation tools.
@@ -56,8 +53,13 @@ function published(elements, platform) {
   const unwanted = platform.skip ? `${EDITORS}, ${platform.skip}` : EDITORS;
   const byForm = Map.groupBy(elements, (element) => element.closest("form"));
   return [...byForm].flatMap(([form, inside]) => {
-    const isDraft = form && !platform.inForm && inside.length === 1 && form.querySelector(EDITORS);
-    return isDraft ? [] : inside.filter((element) => !element.closest(unwanted));
+    const hasEditor = !platform.inForm && form?.querySelector(EDITORS);
+    const isDraft = (/** @type {Element} */ element) => {
+      const post = element.closest(platform.post);
+      // With no wrapper to go by, a lone match beside an editor is its preview.
+      return post && post !== element ? post.contains(form) : inside.length === 1;
+    };
+    return inside.filter((element) => !element.closest(unwanted) && !(hasEditor && isDraft(element)));
   });
 }
 

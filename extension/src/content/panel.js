@@ -63,6 +63,7 @@ export class Panel {
   draw() {
     if (!this.post) return;
     const { element, platform, reading, answer } = this.post;
+    const focused = document.activeElement === this.#host;
     const source = sourceOf(element, platform);
     fill(this.#author, source.author && revealed(`Post by ${source.author}`));
     if (reading && answer?.result) {
@@ -76,7 +77,6 @@ export class Panel {
         detail: "The post has changed.",
       });
     // Redrawing can remove the button that had the focus.
-    if (this.#host.isConnected && document.activeElement === document.body)
-      this.#dialog.focus({ preventScroll: true });
+    if (focused && document.activeElement !== this.#host) this.#dialog.focus({ preventScroll: true });
   }
 }

@@ -70,7 +70,7 @@ export const PLATFORMS = {
     link: "a.post-index",
   },
   mybb: {
-    post: 'div.post[id^="post_"]',
+    post: 'div.post[id^="post_"]:not(#post_, #post_0)',
     body: ".post_body",
     title: 'span:is(.subject_new, .subject_old)[id^="tid_"]',
     author: ".author_information .largetext",
@@ -173,7 +173,7 @@ export const PLATFORMS = {
     skip: ".post-signature",
   },
   machina: {
-    post: ".card.post",
+    post: ".card.post:not(.post-preview)",
     body: ".post-content",
     title: "body:has(.card.post .post-content-wrapper) h1, a.topic-name-link",
     author: ".username",

@@ -21,6 +21,14 @@ import { Reading } from "./read.js";
 const SCAN_EVERY_MS = 100;
 const SLICE_MS = 8;
 
+/**
+ * Placing a badge is no edit. Taken for one, it would be drawn again for ever.
+ * @param {MutationRecord} record
+ */
+const isEdit = ({ type, addedNodes, removedNodes }) =>
+  type === "characterData" ||
+  [...addedNodes, ...removedNodes].some((node) => !(node instanceof HTMLElement && node.dataset.clearpost));
+
 export class Posts {
   /** @type {Map<Element, Post>} */
   #posts = new Map();
@@ -76,7 +84,7 @@ export class Posts {
 
   /** @param {MutationRecord[]} records */
   #noteMutations(records) {
-    for (const target of new Set(records.map((record) => record.target))) {
+    for (const target of new Set(records.filter(isEdit).map((record) => record.target))) {
       let element = target instanceof Element ? target : target.parentElement;
       while (element && !this.#posts.has(element)) element = element.parentElement;
       const post = element && this.#posts.get(element);

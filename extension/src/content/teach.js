@@ -53,7 +53,7 @@ export function pickPost(cancelled) {
   const done = new AbortController();
   const options = { capture: true, signal: done.signal };
   const painted = highlight("teach");
-  const box = h("div", { class: "notice teach", role: "status" });
+  const box = h("div", { class: "notice", role: "status" });
   const host = widget("teach", box);
   const cancel = button({ class: "small" }, () => resolve(null), "Cancel");
   /** @type {string | null} */

@@ -16,7 +16,9 @@ export async function loadStyles() {
  */
 export function widget(kind, content) {
   const host = h("div", { "data-clearpost": kind });
-  host.attachShadow({ mode: "closed" }).append(h("style", {}, styles), h("div", { class: "theme" }, content));
+  // Firefox lets a style past the page's policy only when an extension sets it through textContent.
+  const style = Object.assign(h("style"), { textContent: styles });
+  host.attachShadow({ mode: "closed" }).append(style, h("div", { class: "theme" }, content));
   // Forums bind single keys, and clicks on a post, to actions of their own.
   for (const type of ["click", "keydown", "keypress", "keyup"]) {
     host.addEventListener(type, (event) => event.stopPropagation());

@@ -34,6 +34,7 @@ const sayTrying = (address) => say({ tone: "neutral", icon: "clock", title: "Con
 async function test(quietly = false) {
   const { address } = await ask("state");
   byId("connected").hidden = !address;
+  byId("saved").textContent = address ?? "";
   if (!address) return fill(byId("status"));
   if (!quietly) sayTrying(address);
   try {
@@ -41,7 +42,7 @@ async function test(quietly = false) {
     const { name, role } = await ask("account");
     const { protocol, hostname } = new URL(address);
     const open = protocol === "http:" && !LOCAL.test(hostname);
-    const detail = `To ${address} as ${name} (${role}).${open ? " It is plain HTTP, so others on the network can read your token and the posts." : ""}`;
+    const detail = `Signed in as ${name} (${role}).${open ? " It is plain HTTP, so others on the network can read your token and the posts." : ""}`;
     say({ tone: open ? "warning" : "good", icon: "check", title: "Connected", detail });
   } catch (error) {
     const failure = failureOf(error);
@@ -66,7 +67,8 @@ async function connect() {
     adaptForm();
     await test();
   } catch (error) {
-    say(describeFailure(failureOf(error)));
+    const message = describeFailure(failureOf(error));
+    say({ ...message, detail: `${message.detail} Tried ${target.address}.` });
   }
   byId("connect").disabled = false;
 }

@@ -55,10 +55,9 @@ export async function request({ address, token }, method, path, body) {
  * @returns {Promise<Account>}
  */
 export async function account(connection) {
-  const reply = await request(connection, "GET", "/v1/me");
+  // The server may know a token before it can check a post.
+  const [reply] = await Promise.all(["/v1/me", "/health"].map((path) => request(connection, "GET", path)));
   if (!reply?.role) throw new Fault({ kind: "foreign" });
-  // The server knows a token before it can check a post.
-  await request(connection, "GET", "/health");
   return reply;
 }
 

@@ -47,11 +47,7 @@ export class ResultView {
         ? section("Scores", scoreTable(result.scores, result))
         : result.verdict !== "clean" && section("Scores", h("p", {}, "None: only English is scored.")),
       result.vote && voteSection(result.vote),
-      h(
-        "div",
-        { class: "row" },
-        button({ class: "note", "aria-live": "polite" }, note, "Copy as staff note"),
-      ),
+      h("footer", {}, button({ class: "note", "aria-live": "polite" }, note, "Copy as staff note")),
     );
   }
 
@@ -148,7 +144,8 @@ function trick(span, action) {
   return h(
     "li",
     {},
-    h("div", { class: "row" }, word(span.text), ...reads, tag, h("span", { class: "grow" }), action),
+    h("div", { class: "row" }, word(span.text), ...reads, tag),
+    action,
     h("p", { class: "muted" }, revealed(span.explanation)),
     odd.length > 0 &&
       h(

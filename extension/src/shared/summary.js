@@ -32,7 +32,7 @@ export function describeSummary({ total, waiting, disguised, suspicious, skipped
   const detail =
     checked === total
       ? `${count(total, "post")} checked.`
-      : `${checked} of ${count(total, "post")} checked${skipped ? `, ${skipped} too long, not English or refused` : " so far"}.`;
+      : `${checked} of ${count(total, "post")} checked${skipped ? `; ${skipped} could not be` : " so far"}.`;
   if (flagged) {
     const title = [disguised && `${disguised} disguised`, suspicious && `${suspicious} suspicious`];
     const words = { title: title.filter(Boolean).join(", "), detail, badge: String(flagged) };
