@@ -16,7 +16,7 @@ from clearpost.export import ExportError
     "--harm-labels",
     metavar="A,B",
     multiple=True,
-    help="Labels whose score the defence may never lower, such as toxic.",
+    help="Labels whose score the defence may never lower. [default: all of a multi-label model's]",
 )
 @click.option(
     "--multi-label",
@@ -37,7 +37,7 @@ def export(model: str, out: Path, harm_labels: tuple[str, ...], multi_label: boo
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
-            export_classifier(model, out, labels, multi_label, say=click.echo)
+            export_classifier(model, out, labels if harm_labels else None, multi_label, say=click.echo)
     except ExportError as error:
         raise click.ClickException(str(error)) from error
     finally:

@@ -20,7 +20,7 @@ INT8_LARGEST, INT8_MEAN = 0.4, 0.03
 def export_classifier(
     name: str,
     out: Path,
-    harm_labels: Sequence[str] = (),
+    harm_labels: Sequence[str] | None = None,
     multi_label: bool = False,
     say: Callable[[str], None] = print,
 ) -> None:
@@ -28,7 +28,7 @@ def export_classifier(
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise ExportError(f"{out} already exists. Name a new or empty folder.")
     source = load_source(name, multi_label)
-    harm = _harm_labels(source.labels, harm_labels)
+    harm = _harm_labels(source, harm_labels)
     say(f"Labels: {', '.join(source.labels)} ({'one wins' if source.exclusive else 'each scored alone'})")
     say(f"Harm labels: {', '.join(harm) or 'none, so a vote may lower any score (see --harm-labels)'}")
 
@@ -44,7 +44,10 @@ def export_classifier(
         folder.rename(out)
 
 
-def _harm_labels(labels: list[str], wanted: Sequence[str]) -> list[str]:
+def _harm_labels(source: Source, wanted: Sequence[str] | None) -> list[str]:
+    labels = source.labels
+    if wanted is None:  # a yes-or-no label is most likely a harm
+        return [] if source.exclusive else labels
     if unknown := [label for label in wanted if label not in labels]:
         raise ExportError(
             f"The model has no label {', '.join(unknown)}. Its labels are: {', '.join(labels)}."

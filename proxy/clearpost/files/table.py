@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from statistics import median_high
 
 from clearpost.files import FileError
 from clearpost.files.rows import NOT_UTF8, BadRow, Column, Post, undecoded
@@ -92,9 +93,12 @@ def _find_header(top: list[str], text: Column) -> _Header:
     rows = max(tables.values(), key=lambda rows: sum(row.filled for row in rows))
     if not rows:
         raise FileError("no line can be read as a header.")
-    widest = max(rows, key=lambda row: row.filled)
-    text.find(widest.cells)
-    raise FileError(f"line {widest.line} could be the header, but rows stand above it. Put the header first.")
+    usual = median_high(row.filled for row in rows)
+    likeliest = next(row for row in rows if row.filled >= usual)
+    text.find(likeliest.cells)
+    raise FileError(
+        f"line {likeliest.line} could be the header, but rows stand above it. Put the header first."
+    )
 
 
 def _heads(rows: list[_Row], place: int) -> bool:
