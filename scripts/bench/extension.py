@@ -71,7 +71,7 @@ def marking_times(browser: Browser, url: str, posts: int) -> tuple[float, float]
 
 
 def longest_tasks(browser: Browser, url: str, posts: int, enabled: bool) -> list[float]:
-    """The longest main-thread task in ms: once the extension has started, the same by CPU time, and of all."""
+    """The longest main-thread task in ms: since the extension started, the same in CPU time, and of all."""
     tab = browser.open("about:blank")
     tracer: Any = browser.context.browser
     tracer.start_tracing(

@@ -100,7 +100,9 @@ class Browser:
         context.on("request", self._note)
         self.worker = (context.service_workers or [context.wait_for_event("serviceworker")])[0]
         self.id = urlsplit(self.worker.url).netloc
-        self.manager = context.pages[0]
+        # Installing opens the settings, in a blank tab if it finds one, so let that happen first.
+        until(lambda: self.worker.evaluate("chrome.runtime?.getContexts({contextTypes: ['TAB']})"))
+        self.manager = context.new_page()
         self.manager.goto("chrome://extensions")
         self.console = self.own_page("privacy")
 

@@ -4,7 +4,7 @@ const FAULTS = {
   unconfigured: ["Not connected", "Open Clearpost's settings and paste your pairing link."],
   permission: [
     "Permission missing",
-    "Clearpost may not reach the server. Connect or test the connection in its settings, and allow access.",
+    "The browser has not given Clearpost access to the server. In its settings, try again and allow it.",
   ],
   address: ["That is not an address", "Paste a pairing link, or an address such as http://127.0.0.1:8642."],
   unreachable: ["Server unreachable", "Is the server running, and is its address right?"],
