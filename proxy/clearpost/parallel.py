@@ -17,7 +17,9 @@ Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 _AHEAD = 4  # chunks in flight for each worker: enough to hide one slow post, few enough for flat memory
-_work: Callable[[Any], Any]  # set in each worker
+# Set in each worker.
+_work: Callable[[Any], Any]
+_abandoned: Any
 
 
 def ordered_map(
@@ -31,7 +33,9 @@ def ordered_map(
         yield from map(function, chain(*first, rest))
         return
 
-    pool = ProcessPoolExecutor(len(first), multiprocessing.get_context("fork"), _start, (function,))
+    context = multiprocessing.get_context("fork")
+    abandoned = context.RawValue("b", False)
+    pool = ProcessPoolExecutor(len(first), context, _start, (function, abandoned))
     pending: deque[Future[list[Answer]]] = deque()
     try:
         for each in chain(first, chunks):
@@ -43,12 +47,13 @@ def ordered_map(
     except BrokenProcessPool as error:
         raise SetupError("A worker was killed, perhaps for lack of memory. Try fewer --workers.") from error
     finally:
-        pool.shutdown(wait=not pending, cancel_futures=True)
+        abandoned.value = True  # after Ctrl-C, a worker finishes one item and not its whole queue
+        pool.shutdown(cancel_futures=True)
 
 
-def _start(function: Callable[[Any], Any]) -> None:
-    global _work
-    _work = function
+def _start(function: Callable[[Any], Any], abandoned: Any) -> None:
+    global _work, _abandoned
+    _work, _abandoned = function, abandoned
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent deals with it
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -61,4 +66,4 @@ def _end_with_parent() -> None:
 
 
 def _run(items: list[Any]) -> list[Any]:
-    return [_work(item) for item in items]
+    return [_work(item) for item in items if not _abandoned.value]

@@ -55,7 +55,7 @@ class Summary:
         start = max(0, result.spans[0].start - _EXCERPT // 2) if result.spans and len(text) > _EXCERPT else 0
         excerpt = f"{'…' * (start > 0)}{text[start : start + _EXCERPT]}{'…' * (len(text) > start + _EXCERPT)}"
         why = f" ({visible(', '.join(reasons))})" if reasons else ""
-        label = "UNDISGUISED" if result.verdict == "clean" else verdict_label(result)
+        label = "PLAIN" if result.verdict == "clean" else verdict_label(result)
         return f"line {row.line}: {label}{why} {visible(excerpt)}"
 
     def lines(self) -> Iterator[str]:

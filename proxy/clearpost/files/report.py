@@ -32,8 +32,9 @@ class CsvReport:
         # Every text is quoted, or a spreadsheet set to semicolons would split a post and run its second half.
         self._writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         self._columns, self._labels = columns, labels
-        header = ["line", *columns, "status", "verdict", "text", "recovered", "spans", "watched"]
-        header += [*labels, *(f"original_{label}" for label in labels), "error"]
+        own = ["status", "verdict", "text", "recovered", "spans", "watched"]
+        own += [*labels, *(f"original_{label}" for label in labels), "error"]
+        header = ["line", *(f"kept_{name}" if name in ("line", *own) else name for name in columns), *own]
         self._width = len(header)
         self._write(header)
 
