@@ -11,7 +11,7 @@ from tests.serving import CLEARPOST, serving
 @pytest.fixture(scope="session")
 def server():
     """Two workers, since most faults of a server lie between them. Tests leave it running."""
-    with serving(workers=2, env={"CLEARPOST_RATE_LIMIT": "1000000/minute"}) as running:
+    with serving("--device", "cpu", workers=2, env={"CLEARPOST_RATE_LIMIT": "1000000/minute"}) as running:
         yield running
 
 

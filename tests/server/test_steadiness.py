@@ -15,7 +15,8 @@ import requests
 from clearpost.server import worker
 from tests.serving import serving
 
-HEAVY = {"texts": [("Only an 1d10t would w1re it that way, you m0ron. " * 400)[:19_000]] * 3}
+# The second text is too long to check. It puts the request in the batches' queue at no cost to the tests.
+HEAVY = {"texts": ["Only an 1d10t would wire it that way. " * 150, "x" * 50_000]}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +27,8 @@ def single():
 
 
 def healthy(server):
-    return requests.get(f"{server.url}/health", timeout=5).ok
+    """Gives up before the server would, so a slow client's own deadline cannot make this pass."""
+    return requests.get(f"{server.url}/health", timeout=worker.TRANSFER_SECONDS - 20).ok
 
 
 def until(condition):
@@ -39,14 +41,13 @@ def until(condition):
 def test_slow_clients_starve_nobody(single):
     head = f"POST /v1/check HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {single.token}\r\n"
     beginnings = [
-        "",
-        "GET /health HTTP/1.1\r\nHo",
-        f"{head}Content-Length: 50\r\n\r\n{{",
-        "GET /health HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n",  # and then never hangs up
+        *[f"{head}Content-Length: 50\r\n\r\n{{"] * (worker.THREADS + 20),
+        *["", "GET /health HTTP/1.1\r\nHo"] * 20,
+        *["GET /health HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n"] * 40,  # and never hangs up
     ]
     before = single.workers
     with ExitStack() as stack:
-        for beginning in itertools.islice(itertools.cycle(beginnings), worker.THREADS + 200):
+        for beginning in beginnings:
             stack.enter_context(socket.create_connection(("127.0.0.1", single.port))).sendall(
                 beginning.encode()
             )

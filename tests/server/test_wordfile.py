@@ -71,7 +71,7 @@ def test_what_is_left_out_is_said():
         (b"id,slur\n1,idiot\n2,scam\n", "Line 2 could be"),
         (b"word,note\nwell, actually,rude\n", "Line 2 has more columns"),
         (b"x\n" * 1_500_001, "3,000,000 bytes"),
-        (b"x\n" * 200_000, "50,000 entries"),
+        (b"\n" * 200_000 + b"x", "50,000 entries"),
     ],
     ids=lambda value: str(value)[:24],
 )
