@@ -3,13 +3,13 @@
 import random
 from collections.abc import Sequence
 
-from clearpost.chain import Chain
 from tqdm import tqdm
 
 from clearpost.audit.attacks import published_attacks
 from clearpost.audit.figures import interval
 from clearpost.audit.trials import Target, Trial, judge_of, run_trials
 from clearpost.audit.vectors import WordVectors
+from clearpost.chain import Chain
 from scripts.data import parser, rows
 
 LABEL = "toxicity"
@@ -17,7 +17,7 @@ LABEL = "toxicity"
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("--posts", type=int, default=40)
+    options.add_argument("--posts", type=int, default=50)
     options.add_argument("--budget", type=int, default=150)
     options.add_argument("--split", choices=["dev", "test"], default="test", help="tune on dev only")
     arguments = options.parse_args()
