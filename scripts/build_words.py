@@ -11,6 +11,8 @@ from scripts import corpus
 from scripts.build_letters import save
 from scripts.data import parser, rows
 from scripts.perturb import synonyms
+from spe_edge.forms import forms
+from spe_edge.lexicon import FILTERED
 from spe_edge.spelling import one_edit_away, sound, squeeze
 
 _TOKEN = re.compile(r"(?<![\w*$@'])[^\W_]+(?:'[a-z]+)?(?![\w*$@])")
@@ -62,13 +64,22 @@ def weights(words: list[str], harmful: Counter[str], ordinary: Counter[str]) -> 
     found = {}
     for word in words:
         lean = math.log(scale * (harmful[word] + 0.1) / (ordinary[word] + 3))
-        topical = min(0.4, 0.15 * lean) if harmful[word] >= 2 else 0.0
-        alone = max(encoder([word])[0].values()) if harmful[word] or len(word) > 4 else 0.0
+        topical = min(0.4, 0.15 * lean) if harmful[word] >= 3 else 0.0
+        alone = max(encoder([word])[0].values()) if harmful[word] else 0.0
         # The classifier guesses at words that it hardly saw, so a heavy word needs the data's support too.
         weight = max(topical, alone if topical >= 0.2 else min(alone, 0.4) if alone >= 0.3 else 0.0)
         if weight >= 0.1 and len(word) > 2 and word.isalpha():
             found[word] = weight
     return found
+
+
+def filtered_words(data: Path, spam: Counter[str], ordinary: Counter[str]) -> set[str]:
+    """Words that filters list: a public list of obscenities, and the words that all but mark spam."""
+    scale = ordinary.total() / spam.total()
+    marks = {
+        word for word, times in spam.items() if times >= 12 and scale * times > 120 * (ordinary[word] + 3)
+    }
+    return marks | {word for row in rows(data, "forum/surge_profanity/all") for word in row["canonical"]}
 
 
 def foreign_words(foreign: Counter[str], english: Counter[str]) -> dict[str, float]:
@@ -80,6 +91,12 @@ def foreign_words(foreign: Counter[str], english: Counter[str]) -> dict[str, flo
         for word in alphabetic
         if odds[word] > (2.5 if foreign[word] > 2 else 4.2)
     }
+
+
+def is_leet_for(token: str, weighed: dict[str, float]) -> bool:
+    return not token.isalpha() and any(
+        weighed.get(form.letters, 0) >= FILTERED and form.tricks for form in forms(token)
+    )
 
 
 def grouped(values: dict[str, float], step: float) -> dict[str, str]:
@@ -95,8 +112,8 @@ def main() -> None:
     labelled += corpus.spam_examples(data, "train")
     harmful = count(text for text, label in labelled if label)
     ordinary = count(text for name in corpus.ORDINARY for text in corpus.texts(data, name, "train"))
-    ordinary += count(row["text"].replace("<br />", " ") for row in rows(data, "papers/imdb/train")[:8000])
     harmless = count(text for text, label in labelled if not label)
+    harmless += count(row["text"].replace("<br />", " ") for row in rows(data, "papers/imdb/train")[:8000])
     counts = ordinary + harmless + harmful
     total = counts.total()
     standard = standard_words(data, counts)
@@ -107,10 +124,18 @@ def main() -> None:
         w: math.log(n / total) for w, n in honest.items() if n > 1 and w not in standard and max(w) < "\u0250"
     }
     foreign = count(text for name in corpus.FOREIGN for text in corpus.texts(data, name, "train"))
+    weighed = weights([word for word in frequencies if counts[word] > 1], harmful, ordinary)
+    spam = count(text for text, label in corpus.spam_examples(data, "train") if label)
+    for word in filtered_words(data, spam, ordinary) & standard:
+        weighed[word] = max(weighed.get(word, 0.0), FILTERED)
+    # Nor must a disguise that ordinary posts also use, such as "m0r0n".
+    seen = {
+        word: value for word, value in seen.items() if not word.isdigit() and not is_leet_for(word, weighed)
+    }
     table = {
         "standard": grouped(frequencies, 0.25),
-        "seen": grouped({word: value for word, value in seen.items() if not word.isdigit()}, 0.25),
-        "weights": grouped(weights([w for w in frequencies if counts[w] > 1], harmful, ordinary), 0.05),
+        "seen": grouped(seen, 0.25),
+        "weights": grouped(weighed, 0.05),
         "foreign": grouped(foreign_words(foreign, counts), 0.5),
     }
     save("words", table)

@@ -18,7 +18,7 @@ from scripts.build_letters import save
 from scripts.data import parser
 from scripts.perturb import FAMILIES, Perturber
 from spe_edge.confidence import features
-from spe_edge.lexicon import lexicon
+from spe_edge.lexicon import HEAVY, lexicon
 from spe_edge.reader import Reader
 from spe_edge.scan import rewrite, scan
 from spe_edge.suspect import Suspect
@@ -26,6 +26,15 @@ from spe_edge.wordlists import NO_WORDS
 
 # The detector only has to spare the masked LM the hopeless cases; the other two decide.
 THRESHOLDS = {"spelling": 0.4, "detector": 0.08, "context": 0.35}
+_MORE_FAMILIES = (
+    "accent",
+    "leet",
+    "leet",
+    "reversed",
+    "sound",
+    "sound",
+    "stacked",
+)  # the encoder never saw most
 Sample = tuple[dict[str, float], bool]
 
 
@@ -35,7 +44,7 @@ def posts(data: Path, rng: random.Random, families: list[str]) -> list[tuple[str
     def some(texts: list[str], count: int) -> list[str]:
         return [" ".join(text.split(" ")[:40]) for text in rng.sample(texts, min(count, len(texts)))]
 
-    ordinary = [t for name in corpus.ORDINARY for t in some(corpus.texts(data, name, "validation"), 2000)]
+    ordinary = [t for name in corpus.ORDINARY for t in some(corpus.texts(data, name, "validation"), 1500)]
     toxic = some([text for text, label in corpus.toxicity_examples(data, "validation") if label], 3400)
     foreign = [t for name in corpus.FOREIGN for t in some(corpus.texts(data, name, "validation"), 400)]
     perturber = Perturber(data, rng, "valid")
@@ -47,12 +56,14 @@ def posts(data: Path, rng: random.Random, families: list[str]) -> list[tuple[str
     return [(text, text) for text in ordinary + toxic[:800] + foreign] + planted + studied
 
 
-def label(text: str, meant: str, suspect: Suspect) -> bool | None:
-    """Whether the reading is right; None where a writer's own stretching or masking may well be read rightly."""
+def label(text: str, meant: str, suspect: Suspect, harmful: bool = False) -> bool | None:
+    """Whether the reading is right; None where the writer's own disguise may well have been read rightly."""
     if rewrite(text, [suspect])[0].lower() == meant.lower():
         return True
     untouched = suspect.text in meant
-    return None if untouched and {"stretched", "mask", "spaced"} & set(suspect.best.tricks) else False
+    on_purpose = {"stretched", "mask", "spaced"} & set(suspect.best.tricks)
+    own_abuse = harmful and lexicon().weights.get(suspect.best.word, 0) >= HEAVY
+    return None if untouched and (on_purpose or own_abuse) else False
 
 
 def collect(chain: Chain, pairs: list[tuple[str, str]], rng: random.Random) -> dict[str, list[Sample]]:
@@ -67,7 +78,7 @@ def collect(chain: Chain, pairs: list[tuple[str, str]], rng: random.Random) -> d
             if (
                 suspect.certain
                 or suspect.region not in ("", "quote")
-                or (right := label(text, meant, suspect)) is None
+                or (right := label(text, meant, suspect, seen.scores["toxicity"] > 0.5)) is None
             ):
                 continue
             if any(suspect is scanned for scanned in found.suspects):
@@ -100,7 +111,7 @@ def fit(samples: list[Sample]) -> dict[str, float]:
 def main() -> None:
     options = parser(__doc__).parse_args()
     rng = random.Random(options.seed)
-    samples = collect(Chain(device="cpu"), posts(options.data, rng, FAMILIES), rng)
+    samples = collect(Chain(device="cpu"), posts(options.data, rng, [*FAMILIES, *_MORE_FAMILIES]), rng)
     heads = {name: {"weights": fit(samples[name]), "threshold": limit} for name, limit in THRESHOLDS.items()}
     save("heads", {"spelling": heads.pop("spelling")})
     save("heads", heads, MODELS / "encoder")

@@ -14,6 +14,20 @@ WORD = re.compile(r"(?<![\w'’@#/.-])[A-Za-z]{3,}(?![\w'’/-]|\.\w)")
 FAMILIES = ["human"] * 4 + ["drop"] * 3 + ["swap", "vowels", "repeat"] * 2
 FAMILIES += ["insert", "replace", "leet", "mask", "split", "spaced", "join"]
 _LEET = {"a": "4@", "e": "3", "i": "1!", "o": "0", "s": "5$", "t": "7", "l": "1", "g": "9", "b": "8"}
+_ACCENTS = {"a": "á à ä å", "e": "é è ë ê", "i": "í ì ï î", "o": "ó ö ø ô", "u": "ú ü û", "y": "ý", "c": "ç"}
+_SOUNDS = {
+    "ck": "k c q kk",
+    "f": "ph",
+    "i": "y ee",
+    "ss?": "z zz",
+    "x": "cks ks gs",
+    "c(?=[aou])": "k",
+    "u": "oo v",
+    "y$": "i ie ee",
+    "er$": "a ah ur",
+    "ea": "e ee",
+    "oo": "u ew",
+}
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -72,6 +86,12 @@ class Perturber:
             "leet": lambda word: "".join(rng.choice(_LEET.get(c, c) + c) for c in word),
             "mask": lambda word: self._at(word, lambda i: word[:i] + rng.choice("***#_") + word[i + 1 :]),
             "split": lambda word: self._at(word, lambda i: word[:i] + rng.choice("  .-") + word[i:]),
+            "accent": lambda word: self._replace_one(word, _ACCENTS),
+            "sound": lambda word: self._replace_one(word, _SOUNDS),
+            "stacked": lambda word: self.families["leet"](
+                self.families[rng.choice(["repeat", "sound"])](word)
+            ),
+            "reversed": lambda word: word[::-1].lower(),
             "spaced": lambda word: rng.choice("  .-").join(word),
         }
 
@@ -89,6 +109,13 @@ class Perturber:
     def _at(self, word: str, change: Callable[[int], str]) -> str:
         """Change one position. The first letter is touched less often than the others."""
         return change(max(self._rng.randrange(len(word)), self._rng.randrange(2)))
+
+    def _replace_one(self, word: str, table: dict[str, str]) -> str:
+        places = [(at.span(), new) for old, new in table.items() for at in re.finditer(old, word)]
+        if not places:
+            return word
+        (start, end), new = self._rng.choice(places)
+        return word[:start] + self._rng.choice(new.split()) + word[end:]
 
     def _edit(self, text: str, count: int, family_of: Callable[[str], str | None]) -> tuple[str, list[Edit]]:
         words = [(match, family) for match in WORD.finditer(text) if (family := family_of(match[0]))]

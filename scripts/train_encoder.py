@@ -18,6 +18,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from clearpost.graph import quantize
 from scripts import corpus
+from scripts.counterweights import counterweights
 from scripts.data import Row, parser, rows
 from scripts.perturb import FAMILIES, Perturber
 
@@ -28,6 +29,7 @@ MAX_TOKENS = 64
 BATCH_TOKENS = 900
 LABEL_WEIGHTS = torch.tensor([1.0, 0.2, 0.3, 0.4, 0.3, 0.3, 0.6])
 UNKNOWN = float("nan")
+HARMLESS = [0.01] + [0.0] * 6
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def targets(post: Row) -> list[float]:
     """Blend the human label with the teacher's scores. What neither settles is left unknown."""
     human, teacher, hate_only = post["toxic"], post["teacher"], post["source"] in corpus.HATE_ONLY
     if teacher is None:
-        labels = [0.96] + [UNKNOWN] * 5 if human else [0.01] + [0.0] * 5
+        labels = [0.96] + [UNKNOWN] * 5 if human else HARMLESS[:6]
     elif human is None:
         labels = [teacher[0] * 0.85, *teacher[1:]]
     elif hate_only and not human:
@@ -164,6 +166,12 @@ def main() -> None:
     )
     steps = [batch for examples in epochs for batch in batches(examples, rng)]
     steps = steps[: round(len(steps) * options.epochs / math.ceil(options.epochs))]
+
+    # The last quarter of the run also unlearns that a group's name, or a link, is harmful in itself.
+    harmless = [text for text, labels in pool if labels[0] < 0.02 and not labels[-1] and len(text) < 150]
+    extra = [example(text, HARMLESS, perturber, tokenizer, rng) for text in counterweights(harmless, rng)]
+    for batch in batches(extra * 2, rng):
+        steps.insert(rng.randrange(len(steps) * 3 // 4, len(steps)), batch)
 
     model = Model()
     table = model.bert.embeddings.word_embeddings.weight

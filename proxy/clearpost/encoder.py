@@ -16,8 +16,9 @@ TOKENIZER = MODELS / "encoder" / "tokenizer.json"
 CLS, SEP = 101, 102
 _WINDOW = 62  # the longest posts that it was trained on
 _SENTENCE_ENDS = frozenset({999, 1012, 1029})  # ! . ?
-# Rules, table borders and other long stretches without a word cost a token a character, and say nothing.
-_FILLER = re.compile(r"(?<=[^\w\s]{3})[^\w\s]{2,}")
+# Rules, table borders and runs of Chinese cost a token a character, and say nothing to an English model.
+_NO_WORD = r"(?:[^\w\s]|[_\u3040-\u30ff\u3400-\u9fff])"
+_FILLER = re.compile(rf"{_NO_WORD}(?<={_NO_WORD}{{4}}){_NO_WORD}+")
 # The tokenizer gives up on a word that touches an emoji.
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
 
@@ -50,13 +51,12 @@ class ForumEncoder:
     labels = harm_labels = LABELS
     exclusive = False
 
-    def __init__(self, device: str) -> None:
+    def __init__(self, device: str, shifts: dict[str, float] | None = None) -> None:
         self._device = device
         self._session = open_session(graph_file("encoder", device), device)
         self.tokenizer = tokens.load_tokenizer(TOKENIZER)
-        self._shifts = np.array(
-            [tables.load("shifts", MODELS / "encoder")[label] for label in LABELS], np.float32
-        )
+        shifts = shifts or tables.load("shifts", MODELS / "encoder")
+        self._shifts = np.array([shifts[label] for label in LABELS], np.float32)
 
     def __call__(self, texts: list[str]) -> list[dict[str, float]]:
         return [found.scores for found in self.read(texts)]

@@ -11,7 +11,7 @@ from spe_edge.suspect import Suspect
 
 MASKED_WORDS = 8  # for each post; past these, a suspect is recovered by spelling alone
 _SETTLED = 0.9
-_CONTEXT_WEIGHT = 0.7  # of the model's probability, against plain word frequency
+_CONTEXT_WEIGHT = 0.8  # of the model's probability, against plain word frequency
 
 
 def recover(reader: Reader, text: str, suspects: list[Suspect], seen: Pass, model: MaskedLM) -> list[Suspect]:

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -67,7 +68,8 @@ def _cuda_fault() -> str | None:
     trial = subprocess.run([sys.executable, "-m", __name__], capture_output=True, text=True, check=False)
     if trial.returncode == 0:
         return None
-    return f"the CUDA provider failed to start ({trial.stderr.strip()[:400] or 'it crashed'})"
+    cause = re.findall(r"with error: ([^\x1b\n]+)", trial.stderr) or trial.stderr.strip().splitlines()[-1:]
+    return f"the CUDA provider failed to start ({cause[0][:300] if cause else 'it crashed'})"
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Step 5 (Lin 3.2): where a word may have been swapped for a synonym, let its other synonyms vote."""
 
 import functools
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -17,7 +18,8 @@ from spe_edge.verdict import Scorer
 Scores = dict[str, float]
 
 _WORD = re.compile(r"(?<![\w'’@#/])[A-Za-z]{3,}(?![\w'’/])")
-_CONTEXT = 100  # characters on each side of a swap that SPE compares
+_CONTEXT = 100  # characters on each side of a word that stand for its post
+_MOST_SWAPS = 10
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Voter:
     ) -> tuple[Vote | None, Scores]:
         """The vote on the recovered text, if a swap is plausible, and the mean scores of its majority."""
         text, (scores,) = seen.text, classify([seen.text])
-        found = (self._swap(text, word) for word in self._suspects(reader, seen, spans, scores))
+        found = (self._swap(text, word) for word in self._suspects(reader, seen, spans, scores, classify))
         swaps = sorted((swap for swap in found if swap), key=lambda swap: swap.start)
         if not swaps:
             return None, scores
@@ -76,7 +78,9 @@ class Voter:
             return "harmful" if max(scores.values()) >= 0.5 else "harmless"
         return "+".join(label for label, score in scores.items() if score >= 0.5) or "none"
 
-    def _suspects(self, reader: Reader, seen: Pass, spans: list[Span], scores: Scores) -> list[re.Match[str]]:
+    def _suspects(
+        self, reader: Reader, seen: Pass, spans: list[Span], scores: Scores, classify: Scorer
+    ) -> list[re.Match[str]]:
         if (
             self._answer(scores) == "harmful"
             or not len(seen.marks)
@@ -91,9 +95,11 @@ class Voter:
             for word in logits
             if logits[word] >= self.rules.swapped and self._could_hide(reader, word[0].lower())
         ]
-        return sorted(likely, key=lambda word: -logits[word])[
-            : min(12, self.rules.suspects + len(seen.text) // 150)
-        ]
+        room = min(_MOST_SWAPS, self.rules.suspects + len(seen.text) // 150)
+        likely = sorted(likely, key=lambda word: -logits[word])[: 2 * room]
+        if len(likely) > room:
+            likely.sort(key=lambda word: -_importance(seen.text, word, classify) - logits[word] / 2)
+        return likely[:room]
 
     def _could_hide(self, reader: Reader, word: str) -> bool:
         """With the default classifier, only a synonym that weighs more than the word can change the answer."""
@@ -121,6 +127,16 @@ def defended(classifier: Classifier, majority: Scores, *floors: Scores) -> Score
     rest = sum(score for label, score in majority.items() if label not in raised)
     scale = max(0.0, 1 - sum(raised.values())) / rest if classifier.exclusive and raised and rest else 1.0
     return {label: raised.get(label, score * scale) for label, score in majority.items()}
+
+
+def _importance(text: str, word: re.Match[str], classify: Scorer) -> float:
+    """Lin's leave-one-out importance, in log-probability so that a sure classifier still shows it."""
+    left, right = (
+        text[max(0, word.start() - _CONTEXT) : word.start()],
+        text[word.end() : word.end() + _CONTEXT],
+    )
+    present, absent = classify([left + word[0] + right, left + right])
+    return max(abs(math.log((present[label] + 1e-6) / (absent[label] + 1e-6))) for label in present)
 
 
 def _as_sent(swap: Swap, spans: list[Span]) -> Swap:

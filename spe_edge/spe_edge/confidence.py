@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spe_edge import tables
+from spe_edge.lexicon import HEAVY
 from spe_edge.reader import Reader
 from spe_edge.suspect import Means, Suspect
 
-_STRICTER = 2.0  # taken from the logit in code, links and mentions, where odd spellings are at home
+_STRICTER = 2.0  # taken from the logit in code, links and mentions; thrice for a token of three characters
 
 
 def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
@@ -25,6 +26,12 @@ def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
         f"{group}_short": len(typed) < 4,
         f"{group}_seen": lower in lexicon.seen,
         f"by_{best.tricks[-1]}": 1.0,
+        "stacked": len(best.tricks) > 1,
+        "far_fetched": max(0.0, best.cost - 7),
+        "other_first_letter": lower[0].isalpha() and lower[0].isascii() and lower[0] != best.word[0],
+        "few_letters": 2 * sum(map(str.isalpha, typed)) <= len(typed) - typed.count(" "),
+        "leading_number": typed[:2].isdigit(),
+        "heavy": reader.weight(best.word) >= HEAVY,
         "weight": reader.weight(best.word),
         "share": math.log(suspect.share),
         "standard": lower in lexicon.standard,
@@ -46,7 +53,8 @@ class Head:
     def believes(self, suspect: Suspect, evidence: dict[str, float]) -> bool:
         """Set the suspect's confidence, and say whether to keep it."""
         logit = sum(self.weights.get(name, 0.0) * value for name, value in evidence.items())
-        logit -= _STRICTER * (suspect.region not in ("", "quote"))
+        if suspect.region not in ("", "quote"):
+            logit -= _STRICTER * (3 if len(suspect.text) < 4 else 1)
         suspect.confidence = suspect.share if suspect.certain else 1 / (1 + math.exp(-max(logit, -30.0)))
         return suspect.certain or suspect.confidence >= self.threshold
 

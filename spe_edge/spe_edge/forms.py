@@ -52,6 +52,8 @@ def _treatments(token: str) -> Iterator[tuple[list[Glyph], set[str]]]:
     if any(symbol and g.letters for symbol, g in zip(symbols, glyphs, strict=True)):
         yield [mask if symbol else g for g, symbol, mask in zip(glyphs, symbols, hidden, strict=True)], set()
         yield [_DROPPED if symbol else g for g, symbol in zip(glyphs, symbols, strict=True)], set()
+    if len(token) > 4 and sum(map(str.isdigit, token)) == 1:
+        yield [_MASKED if c.isdigit() else g if g.letters else _DROPPED for c, g in pairs], {"leetspeak"}
     if _DRAWN_LETTER.search(token):
         redrawn = _DRAWN_LETTER.sub(lambda drawing: _DRAWN[drawing[0]], token)
         yield [g if g.letters else _DROPPED for g in map(glyph, redrawn)], {"leetspeak"}
@@ -63,6 +65,9 @@ def _choices(glyphs: list[Glyph], tricks: set[str]) -> Iterator[Form]:
     named = tuple(sorted(tricks))
     # A character that recurs is taken for the same letter throughout, unless there are few to choose.
     open_ = [index for index, g in enumerate(glyphs) if len(g.letters) > 1]
+    if not open_:
+        yield Form(cost, "".join([g.letters[0] for g in glyphs]), named)
+        return
     keys = {index: index if len(open_) < 4 else glyphs[index] for index in open_}
     choices = {key: range(len(glyphs[index].letters)) for index, key in keys.items()}
     letters = [g.letters[0] for g in glyphs]

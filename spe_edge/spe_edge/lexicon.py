@@ -2,6 +2,7 @@
 
 import functools
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from spe_edge import tables
 from spe_edge.spelling import Neighbours, squeeze
 
 HEAVY = 0.5  # a word of this weight is harmful on its own, so it matters in any post
+FILTERED = 0.45  # a word of this weight is on most filters, so a deliberate disguise of it matters
 UNSEEN = -17.0
 _PLAIN = -14.0
 
@@ -82,7 +84,7 @@ class Lexicon:
         """How likely the token is as a thing in its own right: a name, a code, a word that we lack."""
         if (frequency := self.seen.get(token)) is not None:
             return frequency
-        switches = sum(a.isalpha() != b.isalpha() for a, b in zip(token, token[1:], strict=False))
+        switches = 0 if token.isalpha() else sum(a.isalpha() != b.isalpha() for a, b in pairwise(token))
         return UNSEEN + 2 - 0.7 * min(len(token), 14) - 1.5 * min(switches, 3)
 
     def segment(self, letters: str) -> tuple[list[str], float]:

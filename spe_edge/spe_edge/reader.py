@@ -1,5 +1,6 @@
 """Proposes readings for one token: first what its characters stand for, then what that may misspell."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -15,6 +16,9 @@ THOROUGH_FROM = 0.2  # in a post whose harm score reaches this, any misspelt wor
 TRANSPARENT = frozenset({"diacritics", "flag_letters", "invisible", "lookalike", "marks", "styled"})
 _TARGET_BONUS = 4.0  # weighty words are disguised far more often than their frequency would say
 _WATCHED_FREQUENCY = -11.0
+_LEAST_COST = 2.0  # of any misspelling
+_CONTENDING = 7.0  # context cannot make up for a wider gap between two readings
+_MOST_ALIGNED = 20
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
@@ -43,17 +47,19 @@ class Reader:
         )
         return Reading(words, cost, frequency - cost + _TARGET_BONUS * self.weight(words), tricks, means)
 
-    def read(self, token: str, exact: bool = False) -> list[Reading]:
-        """The token's likeliest readings, the best first. `exact` leaves misspellings out."""
+    def read(self, token: str, exact: bool = False, to_beat: float = -math.inf) -> list[Reading]:
+        """The token's likeliest readings, the best first. `exact` leaves misspellings out.
+
+        The search for misspellings ends early when none can reach the score `to_beat`.
+        """
         if token.isascii() and token.isalpha():
             form = Form(0.0, token.lower(), ())
-            return self._spelt(form) if exact else self._misspelt(form)
+            return self._spelt(form) if exact else self._misspelt(form, to_beat)
         options = forms(token)
         found = [reading for form in options if form.tricks for reading in self._spelt(form)]
         if not exact and not any(r.word in self.lexicon.plain and "mask" not in r.tricks for r in found):
-            found += [
-                r for form in [f for f in options if "?" not in f.letters][:2] for r in self._misspelt(form)
-            ]
+            unmasked = [form for form in options if "?" not in form.letters]
+            found += [reading for form in unmasked[:2] for reading in self._misspelt(form, to_beat)]
         return ranked(found)
 
     def _spelt(self, form: Form) -> list[Reading]:
@@ -61,27 +67,52 @@ class Reader:
         if "?" in letters:
             shown = len(letters) - letters.count("?")
             words = [*self.lexicon.matching(letters), *self.words.matching(letters)] if shown else []
-        elif self.knows(letters) or (letters in self.lexicon.seen and TRANSPARENT.issuperset(tricks)):
+        elif self.knows(letters) or (
+            tricks and letters in self.lexicon.seen and TRANSPARENT.issuperset(tricks)
+        ):
             words = [letters]
         else:
             return []
         return [self.reading(word, cost, tricks, Means.DELIBERATE) for word in words]
 
-    def _misspelt(self, form: Form) -> list[Reading]:
-        typed = _LONG_RUN.sub(r"\1\1\1", form.letters)
-        if not 2 <= len(typed) <= LONGEST_WORD or not (near := self._near(typed, bool(form.tricks))):
+    def _misspelt(self, form: Form, to_beat: float) -> list[Reading]:
+        typed = form.letters
+        short = spelling.squeeze(typed)
+        if stretched := len(typed) - len(short) > 1:
+            typed = _LONG_RUN.sub(r"\1\1\1", typed)
+        if not 2 <= len(typed) <= LONGEST_WORD or "?" in typed:
             return []
-        costs = {word: spelling.cost(word, typed) for word in near}
-        limit = {word: min(14, 2 * len(word) + 1.5) for word in near}
-        found = [
-            self.reading(w, form.cost + c, form.tricks, Means.SLIP) for w, c in costs.items() if c <= limit[w]
-        ]
+        lexicon = self.lexicon
+        targets = self.words.near(typed) | (lexicon.weighty.of(typed) if self.weights else set())
+        found = self._costed(
+            {word for word in targets if spelling.within_reach(word, typed)}, form, typed, to_beat
+        )
+        others: set[str] = set()
+        if found or self.thorough:
+            # Innocent words compete too: "thier" is "their" before it is "thief".
+            others = lexicon.standard.keys() & spelling.one_edit_away(typed)
+        if found or self.thorough or stretched or form.tricks:
+            others.update(lexicon.by_squeeze.get(short, ()), lexicon.standard.keys() & {short})
+            others.difference_update(reading.word for reading in found)
+            found += self._costed(others, form, typed, found[0].score - _CONTENDING if found else to_beat)
         named = [self._named(reading, typed) for reading in ranked(found)]
-        if typed[::-1] in near and len(typed) > 3 and typed != typed[::-1]:
-            named.append(
-                self.reading(typed[::-1], form.cost + 8, (*form.tricks, "reversed"), Means.DELIBERATE)
-            )
+        if len(typed) > 3 and typed != (backwards := typed[::-1]) and self.weight(backwards) >= HEAVY:
+            named.append(self.reading(backwards, form.cost + 8, (*form.tricks, "reversed"), Means.DELIBERATE))
         return ranked(named)
+
+    def _costed(self, words: set[str], form: Form, typed: str, to_beat: float) -> list[Reading]:
+        """Align the words with the spelling, the likeliest first, while one can still come near the best."""
+        found: list[Reading] = []
+        words.discard(typed)
+        hopes = sorted((self.reading(word, form.cost, form.tricks, Means.SLIP) for word in words), key=_rank)
+        for hope in hopes[:_MOST_ALIGNED]:
+            if hope.score - _LEAST_COST < to_beat:
+                break
+            cost = spelling.cost(hope.word, typed)
+            if cost <= min(14, 2 * len(hope.word) + 1.5) and hope.score - cost > to_beat:
+                found.append(hope._replace(cost=hope.cost + cost, score=hope.score - cost))
+                to_beat = max(to_beat, hope.score - cost - _CONTENDING)
+        return sorted(found, key=_rank)
 
     def _named(self, reading: Reading, typed: str) -> Reading:
         trick, excusable = spelling.describe(reading.word, typed)
@@ -95,34 +126,15 @@ class Reader:
             means = Means.DELIBERATE if knowing else Means.SLIP
         return reading._replace(tricks=(*reading.tricks, trick), means=means)
 
-    def _near(self, typed: str, tricked: bool) -> set[str]:
-        lexicon, short = self.lexicon, spelling.squeeze(typed)
-        near = self.words.near(typed) | (lexicon.weighty.of(typed) if self.weights else set())
-        near = {word for word in near if spelling.within_reach(word, typed)}
-        if self.weight(typed[::-1]) >= HEAVY:
-            near.add(typed[::-1])
-        if near or self.thorough:
-            # Innocent words compete too: "thier" is "their" before it is "thief".
-            near |= lexicon.standard.keys() & spelling.one_edit_away(typed)
-        if near or self.thorough or tricked or len(typed) - len(short) > 1:
-            near.update(lexicon.by_squeeze.get(short, ()), lexicon.standard.keys() & {short})
-        near.discard(typed)
-        if len(near) <= 10:
-            return near
-        letters = set(typed)
 
-        def promise(word: str) -> tuple[float, str]:
-            return self.reading(
-                word, 4 * len(letters - set(word)) + 2 * (word[0] != typed[0]), (), Means.SLIP
-            ).score, word
-
-        return set(sorted(near, key=promise)[-10:])
+def _rank(reading: Reading) -> tuple[float, str]:
+    return -reading.score, reading.word
 
 
 def ranked(readings: Iterable[Reading]) -> list[Reading]:
     """The best way to reach each word, for the few words that stand a chance."""
     best: dict[str, Reading] = {}
-    for reading in sorted(readings, key=lambda reading: (-reading.score, reading.word)):
+    for reading in sorted(readings, key=_rank):
         best.setdefault(reading.word, reading)
     kept = list(best.values())[:6]
-    return [reading for reading in kept if reading.score > kept[0].score - 8]
+    return [reading for reading in kept if reading.score > kept[0].score - _CONTENDING]

@@ -1,6 +1,7 @@
 """How unlikely a spelling is for a word, and the keys under which near spellings meet."""
 
 import functools
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -11,12 +12,14 @@ from spe_edge import tables
 RARE_EDIT = 9.5
 _FIRST_LETTER = 1.5  # people who want to be understood keep the first letter
 _SOUND_ALIKE = 6.0
+_HOPELESS = 12.0
 _SOUNDS = {
     "ph": "f", "gs": "ks", "ggs": "ks", "gz": "ks", "ggz": "ks", "gg": "k", "x": "ks", "ce": "se", "ci": "si",
     "c": "k", "q": "k", "z": "s", "y": "i", "ee": "i", "ea": "i", "oo": "u", "ew": "u", "wh": "h", "v": "u",
 }  # fmt: skip
 _SOUND = re.compile(r"gg?[sz]|gg\b|ph|c[ei]|e[eaw]|oo|wh(?=o)|(?<=[^aeiou\W])v(?![aeiou])|[xcqzy]")
 _RUN = re.compile(r"(.)\1+")
+_REPEAT = re.compile(r"(.)(?=\1)")
 _VOWELS = str.maketrans("", "", "aeiou")
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {
@@ -27,7 +30,7 @@ Edit = str  # "from>to"; "=" stands for a letter that is the same as its neighbo
 
 
 def squeeze(word: str) -> str:
-    return _RUN.sub(lambda run: run[1], word)
+    return _REPEAT.sub("", word)
 
 
 def sound(word: str) -> str:
@@ -86,9 +89,9 @@ def cost(word: str, typed: str) -> float:
     """Minus the log-probability that someone who alters `word` writes `typed`."""
     if word == typed:
         return 0.0
-    total = align(word, typed, _learned())[0] + (_FIRST_LETTER if word[0] != typed[0] else 0.0)
     if squeeze(word) == squeeze(typed):
-        return min(total, _repeating_cost(word, typed))
+        return _repeating_cost(word, typed)
+    total = align(word, typed, _learned())[0] + (_FIRST_LETTER if word[0] != typed[0] else 0.0)
     return _SOUND_ALIKE if total > _SOUND_ALIKE and sound(word) == sound(typed) else total
 
 
@@ -111,15 +114,23 @@ def align(word: str, typed: str, costs: dict[Edit, float]) -> tuple[float, tuple
     while last < shortest - first and word[-1 - last] == typed[-1 - last]:
         last += 1
     rows, columns = len(word) - last, len(typed) - last
+    for used, made, edit in _steps(word, typed, first, first, costs):
+        if (first + used, first + made) == (
+            rows,
+            columns,
+        ) and used * made < 2:  # most pairs differ by one letter
+            return costs.get(edit, RARE_EDIT), (edit,)
     best: dict[tuple[int, int], tuple[float, tuple[Edit, ...]]] = {(first, first): (0.0, ())}
     for i in range(first, rows + 1):
         for j in range(first, columns + 1):
-            so_far, edits = best[i, j]
+            so_far, edits = best.get((i, j), (math.inf, ()))
+            if so_far > _HOPELESS:
+                continue
             for used, made, edit in _steps(word, typed, i, j, costs):
                 step = (so_far + costs.get(edit, RARE_EDIT), (*edits, edit)) if edit else (so_far, edits)
                 if (known := best.get((i + used, j + made))) is None or step[0] < known[0]:
                     best[i + used, j + made] = step
-    return best[rows, columns]
+    return best.get((rows, columns), (math.inf, ("?",)))
 
 
 def _steps(
@@ -130,7 +141,7 @@ def _steps(
     yield 0, 1, ">=" if j and b == typed[j - 1] else f">{b}"
     yield 1, 1, "" if a == b else f"{a}>{b}"
     pair, typed_pair = word[i : i + 2], typed[j : j + 2]
-    if a != b and pair == typed_pair[::-1]:
+    if a and b and a != b and pair == typed_pair[::-1]:
         yield 2, 2, "swap"
     for source, target in ((pair, b), (a, typed_pair), (pair, typed_pair)):
         if len(source + target) > 2 and f"{source}>{target}" in costs:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from spe_edge.explain import explain
-from spe_edge.lexicon import HEAVY
+from spe_edge.lexicon import FILTERED, HEAVY
 from spe_edge.reader import Reader
 from spe_edge.result import Evidence, Span, Verdict
 from spe_edge.scan import rewrite
@@ -30,7 +30,9 @@ def spans_of(reader: Reader, text: str, suspects: list[Suspect], scorer: Scorer)
     for index in sorted(range(len(suspects)), key=lambda index: _priority(reader, suspects[index])):
         suspect, (start, end) = suspects[index], places[index]
         weight = max(reader.weights.get(word, 0.0) for word in suspect.best.word.lower().split() or [""])
-        matters = weight >= HEAVY or any(watched[start:end])
+        matters = weight >= (FILTERED if suspect.best.means >= Means.DELIBERATE else HEAVY) or any(
+            watched[start:end]
+        )
         if not matters and suspect.best.means < Means.DISHONEST and suspect.region in ("", "quote"):
             budget -= 1
             if budget >= 0:
@@ -76,18 +78,19 @@ def _carries_weight(
     (scores,) = scorer([left + recovered[start:end] + right])
     if harm_only and weight > 0 and max(scores.values()) >= _HARMFUL:
         return True
-    floor, least = (0.3, 0.6) if harm_only else (0.0, 0.4)
+    # A harm score counts only where it is high. Another classifier's labels count at any level.
+    floor, least, sure = (0.3, 0.6, 0.005) if harm_only else (0.0, 0.25, 1e-6)
     labels = [label for label, score in scores.items() if score >= floor]
     for stand_in in ("", suspect.text[:64]) if labels else ():
         (other,) = scorer([left + stand_in + right])
-        shifts = [_logit(scores[label]) - _logit(other[label]) for label in labels]
+        shifts = [_logit(scores[label], sure) - _logit(other[label], sure) for label in labels]
         if max(shifts if harm_only else map(abs, shifts)) >= least:
             return True
     return False
 
 
-def _logit(score: float) -> float:
-    score = min(max(score, 0.005), 0.995)
+def _logit(score: float, margin: float) -> float:
+    score = min(max(score, margin), 1 - margin)
     return math.log(score / (1 - score))
 
 
@@ -101,6 +104,8 @@ def _evidence(suspect: Suspect, matters: bool) -> Evidence | None:
         return "firm" if own and (suspect.certain or suspect.confidence >= _FIRM_CONFIDENCE) else "guess"
     if matters or means == Means.EVASIVE:
         return "guess"
+    if suspect.confidence < (0.85 if "leetspeak" in tricks else 0.5) and not suspect.certain:
+        return None
     decorative = _DECORATIVE.intersection(tricks) or (tricks == ("diacritics",) and suspect.text.islower())
     return "harmless" if decorative and suspect.region in ("", "quote") else None
 

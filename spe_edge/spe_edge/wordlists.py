@@ -36,19 +36,11 @@ class WordLists:
         self._key_sizes = {len(key) for key in self._wild}
         stems = {part.strip("*") for parts in self._wild.values() for part in parts}
         spelt = sorted(word for word in self._literal | stems if word.isalpha())
-        self._spelt = frozenset(spelt)
+        self.spelt = frozenset(spelt)  # the entries' words, without their wildcards
         self._neighbours = Neighbours(word for word in spelt if len(word) > 2)
         self._by_length: dict[int, str] = {}
         for word in spelt:
             self._by_length[len(word)] = f"{self._by_length.get(len(word), '')} {word}"
-
-    @property
-    def watches(self) -> bool:
-        return bool(self._filed)
-
-    def spells(self, word: str) -> bool:
-        """Whether a watched entry has this very word, wildcards aside."""
-        return word in self._spelt
 
     def allows(self, form: str) -> bool:
         return form in self._allowed

@@ -49,7 +49,7 @@ def _read(reader: Reader, letters: str) -> list[Reading]:
     found = []
     if len(letters) <= LONGEST_WORD:
         found = reader.read(letters, exact=True) or (reader.read(letters) if len(letters) > 4 else [])
-    if len(letters) > 5 and letters.isalpha() and not any(reading.cost < 4 for reading in found):
+    if len(letters) > 5 and letters.isalpha():
         words, score = reader.lexicon.segment(letters.lower())
         if score > -3.2 * len(letters):
             found = sorted(
@@ -63,13 +63,13 @@ def _read(reader: Reader, letters: str) -> list[Reading]:
 
 def split_words(reader: Reader, text: str, words: list[str], odd: list[int]) -> Iterator[Suspect]:
     """`words` are the text's chunks in lower case, without punctuation; `odd` indexes the unknown ones."""
-    known = reader.weights.keys() & map(add, words, words[1:])
-    places = {(i, 2) for i in range(len(words) - 1) if words[i] + words[i + 1] in known} if known else set()
-    if reader.words.watches:
-        places.update((i, 2) for i in range(len(words) - 1) if reader.words.spells(words[i] + words[i + 1]))
+    pairs = list(map(add, words, words[1:]))
+    known = reader.weights.keys() & pairs | reader.words.spelt.intersection(pairs)
+    places = {(index, 2) for index, pair in enumerate(pairs) if pair in known} if known else set()
     for index in odd:
-        if len(words[index]) < 9:
-            places.update(((index - 1, 2), (index, 2), (index - 2, 3), (index - 1, 3), (index, 3)))
+        if len(words[index]) < 10 and words[index].isalpha():
+            around = ((index - 1, 2), (index, 2), (index - 2, 3), (index - 1, 3), (index, 3))
+            places.update([(i, count) for i, count in around if reader.knows("".join(words[i : i + count]))])
     chunks = None
     for index, count in sorted(places):
         parts = words[max(index, 0) : index + count]
@@ -80,11 +80,11 @@ def split_words(reader: Reader, text: str, words: list[str], odd: list[int]) -> 
         # "bull shit" hides nothing that "bullshit" would show.
         if not (reader.thorough or weight) or max(map(reader.weight, parts)) >= max(HEAVY, weight - 0.1):
             continue
+        means = Means.DELIBERATE if weight >= HEAVY else Means.SLIP
+        reading = reader.reading(word, _SPLITTING_COST, ("split",), means)
+        if reading.score <= (as_typed := sum(map(reader.lexicon.as_typed, parts)) + 2 * count):
+            continue
         chunks = chunks or [chunk.span() for chunk in re.finditer(r"\S+", text)]
         typed = re.compile(" ".join(map(re.escape, parts)), re.IGNORECASE)
         if found := typed.search(text, chunks[index][0], chunks[index + count - 1][1]):
-            means = Means.DELIBERATE if weight >= HEAVY else Means.SLIP
-            reading = reader.reading(word, _SPLITTING_COST, ("split",), means)
-            yield Suspect(
-                *found.span(), found[0], [reading], sum(map(reader.lexicon.as_typed, parts)) + 2 * count
-            )
+            yield Suspect(*found.span(), found[0], [reading], as_typed)

@@ -13,11 +13,13 @@ from spe_edge.suspect import Means, Reading, Suspect
 _EDGE_SYMBOLS = "$@!|+*#%€£¢§¡"
 # A token's shape has `a` for a letter, `1` for a digit, `$` for a symbol that may stand for a letter,
 # `~` for what has no width, `w` for a character of an unspaced script, and `.` for the rest.
-_CORE = re.compile(r"[a1w](?:.*[a1w])?~*+")
+_CORE = re.compile(r"(?:\$\.(?=[a1$]\.)){0,2}[a1w](?:.*[a1w])?~*+(?:(?:\.\$){2}|(?<=\.[a1])\.\$)?")
 _PART = re.compile(r"\$*+[a1][a1$~]*+")
+_ASCII_PART = re.compile(r"[A-Za-z0-9$@!|+*']+")
 _POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
 _MEASURE = re.compile(r"\d{2,}[A-Za-z]{1,2}|[A-Z]{1,2}\d{2,}|\d+(?:[kmgx]b?|s|st|nd|rd|th|[ap]m)")
 _SYMBOLS = re.compile(r"[\W_]+")
+_GREEK_TWINS = "αιουΑΒΕΗΙΚΜΝΟΡΤΥΧ"
 _JOINING_COST = 2.0
 
 
@@ -50,6 +52,10 @@ def suspects(reader: Reader, chunk: str, start: int) -> list[Suspect]:
     if chunk.isascii() and chunk.isalpha():
         return _found(_token(reader, chunk, start))
     shape = chunk.translate(SHAPES)
+    if "a" not in shape and "w" not in shape and ("1" in shape or "$$$" not in shape):
+        return []
+    if "." in shape and chunk.isascii() and (plain := _between_punctuation(reader, chunk, start)) is not None:
+        return plain
     whole = _with_edges(reader, chunk, shape, start)
     if "." not in shape and "w" not in shape and (whole or "$" not in shape.strip("$")):
         return _found(whole)
@@ -64,11 +70,36 @@ def suspects(reader: Reader, chunk: str, start: int) -> list[Suspect]:
     return parts
 
 
+def _between_punctuation(reader: Reader, chunk: str, start: int) -> list[Suspect] | None:
+    """The suspects of a link, a path or a compound, whose punctuation is honest. None for any other chunk."""
+    parts = _ASCII_PART.findall(chunk)
+    if len(parts) < 2:
+        return None
+    is_link = "://" in chunk or (len(parts) > 3 and len("".join(parts)) > 3 * len(parts))
+    lower = [part.lower() for part in parts]
+    if not is_link and not all(
+        len(part) > 1 and (part in reader.lexicon.plain or part.isdigit()) for part in lower
+    ):
+        return None
+    if not is_link and reader.weight("".join(lower)):
+        return None
+    found = []
+    for part in _ASCII_PART.finditer(chunk) if is_link else ():
+        if part[0].lower() not in reader.lexicon.plain and not part[0].isdigit():
+            # Links are full of clipped and run-together words, so only a trick counts there.
+            exact = "://" in chunk or "/" in chunk
+            if not (exact and (part[0].isalpha() or len(part[0]) > 12)):
+                found += _found(
+                    _with_edges(reader, part[0], part[0].translate(SHAPES), start + part.start(), exact)
+                )
+    return found
+
+
 def _found(suspect: Suspect | None) -> list[Suspect]:
     return [suspect] if suspect else []
 
 
-def _with_edges(reader: Reader, chunk: str, shape: str, start: int) -> Suspect | None:
+def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool = False) -> Suspect | None:
     """Symbols at a word's edge may be punctuation or letters: `$h!t.`, `f***`, `!d!ot!`."""
     core = _CORE.search(shape)
     if not core:
@@ -91,10 +122,12 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int) -> Suspect |
             # A lone asterisk marks a footnote or a correction, and "!" ends a sentence.
             if (is_word and taken.strip("!#%") in ("", "*")) or "!!" in taken:
                 continue
-            if not (suspect := _token(reader, chunk[a:b], start + a, exact=bool(taken) and is_word)):
+            if not (suspect := _token(reader, chunk[a:b], start + a, exact or (bool(taken) and is_word))):
                 continue
             if taken:
-                suspect.as_typed = _face_value(reader, chunk[first:last]) - 3 * len(taken.strip("!"))
+                suspect.as_typed = _face_value(reader, inner) - (3 if len(inner) > 1 else 6) * len(
+                    taken.strip("!")
+                )
             left_over = (chunk[first - left : a] + chunk[b : last + right]).replace("!", "")
             if (score := suspect.best.score - 3 * len(left_over) - 2 * chunk[last:b].count("!")) > best_score:
                 best, best_score = suspect, score
@@ -103,26 +136,43 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int) -> Suspect |
 
 def _token(reader: Reader, token: str, start: int, exact: bool = False) -> Suspect | None:
     lower = _lower(token)
-    if lower in reader.lexicon.plain or lower in reader.lexicon.foreign or reader.words.holds(lower):
+    if lower in reader.lexicon.plain or reader.words.holds(lower):
         return None
-    if token.isascii() and token.isalpha():
-        readings = ranked([*reader.read(token), *_joined(reader, lower)])
-    elif token.isascii():
-        numeric = not any(map(str.isalpha, token)) and any(map(str.isdigit, token))
-        readings = [] if numeric or len(token) > 2 * LONGEST_WORD else reader.read(token, exact)
-    else:
+    if (
+        lower in reader.lexicon.foreign
+        and (len(token) > 2 or token.isascii())
+        and not _is_accented_abuse(reader, token)
+    ):
+        return None
+    if not token.isascii():
         return _unicode(reader, token, start)
-    return (
-        Suspect(start, start + len(token), token, readings, _face_value(reader, token)) if readings else None
-    )
+    if len(token) > 2 * LONGEST_WORD and not token.isalpha():
+        return None
+    as_typed, letters = _face_value(reader, token), sum(map(str.isalpha, token))
+    if letters == len(token):
+        readings = ranked([*reader.read(token, to_beat=as_typed), *_joined(reader, lower)])
+    elif not letters and any(map(str.isdigit, token)):
+        return None
+    else:
+        readings = reader.read(token, exact or 2 * letters <= len(token), as_typed)
+    if not readings or readings[0].score <= as_typed:
+        return None
+    return Suspect(start, start + len(token), token, readings, as_typed)
 
 
 def _lower(token: str) -> str:
     return unicodedata.normalize("NFC", token[: 4 * LONGEST_WORD]).lower().replace("’", "'")
 
 
+def _is_accented_abuse(reader: Reader, token: str) -> bool:
+    """A foreign spelling can pass a filter too: "imbécile" in an English sentence."""
+    return not token.isascii() and reader.weight(forms(token)[0].letters) >= HEAVY
+
+
 def _face_value(reader: Reader, token: str) -> float:
     lower = _lower(token)
+    if token.isalpha():
+        return reader.lexicon.as_typed(lower)
     if _MEASURE.fullmatch(token):
         return max(-10.0, reader.lexicon.as_typed(lower))
     parts = [part for part in _SYMBOLS.split(lower) if part]
@@ -154,13 +204,21 @@ def _unicode(reader: Reader, token: str, start: int) -> Suspect | None:
     latin = sum(script(c) == "LATIN" for c in visible)
     if len(visible) < 2 or (borrowed and not latin and not all(glyph(c).letters for c in borrowed)):
         return None
+    if len(visible) == 2 and any(script(c) == "GREEK" and c not in _GREEK_TWINS for c in borrowed):
+        return None  # a unit or a quantity: μs, Δt
     # Walls of marks are thinned first, so that the work stays linear.
     thinned = _thinned(token)
     flags = any(glyph(c).trick == "flag_letters" for c in visible)
     whole_script = bool(borrowed) and not latin
     readings = reader.read(thinned, exact=whole_script or flags)
     if whole_script:
-        readings = [r for r in readings if r.cost < 3 and r.word in reader.lexicon.plain and len(r.word) > 1]
+        readings = [
+            r
+            for r in readings
+            if r.cost < 3
+            and reader.lexicon.standard.get(r.word, -99) > (-13 if len(r.word) > 2 else -8)
+            and len(r.word) > 1
+        ]
     cheapest = forms(thinned)[0]
     transparent = TRANSPARENT.issuperset(cheapest.tricks) and "?" not in cheapest.letters
     if transparent and not whole_script and not flags:
@@ -168,9 +226,17 @@ def _unicode(reader: Reader, token: str, start: int) -> Suspect | None:
             readings = _invisible_spaces(reader, token)
         if _is_conspicuous(cheapest.tricks, borrowed, latin, visible):
             # Even a word that we lack is better read in plain letters than left hidden.
-            cost = cheapest.cost - 2 * any(not TRANSPARENT.issuperset(r.tricks) for r in readings[:1])
+            plain = reader.reading(cheapest.letters, cheapest.cost, cheapest.tricks, Means.DELIBERATE)
+            # Unmasking is not spelling correction, unless the word behind it weighs.
             readings = ranked(
-                [*readings, reader.reading(cheapest.letters, cost, cheapest.tricks, Means.DELIBERATE)]
+                [
+                    plain,
+                    *(
+                        r
+                        for r in readings
+                        if TRANSPARENT.issuperset(r.tricks) or reader.weight(r.word) >= HEAVY
+                    ),
+                ]
             )
     if not readings:
         return None
