@@ -20,7 +20,7 @@ from scripts.theses.pairs import cosines
 from scripts.theses.saved import each
 from scripts.theses.seven import Seven
 from scripts.theses.tables import percent, show
-from scripts.theses.victims import Exported, victim_folder
+from scripts.theses.victims import margin_of, victim_folder
 from spe_edge.encoder import Encoder
 
 NO_LIMIT = 10**6
@@ -86,14 +86,15 @@ def attack_post(margin: Callable[[str, str], float], attack: Attack, seed: int, 
 
 def main() -> None:
     options = files.parser(__doc__)
-    options.add_argument("--posts", type=int, default=100)
+    options.add_argument("--posts", type=int, default=100, help="of Rotten Tomatoes")
+    options.add_argument("--tweets", type=int, default=100, help="of each TweetEval set")
     args = options.parse_args()
     methods = attacks(args.data, Seven(args.data, args.work, args.seed))
     spe = Encoder.load().encode(["A probe, which is not the same for another SPE."]).round(4).tolist()
     for name, (published_before, published) in PUBLISHED.items():
         folder = victim_folder(args.data, args.work, name, args.seed)
-        margin = cache(Exported(folder).margin)  # the attacks ask many of the same questions
-        posts = sample(args.data, name, args.posts, args.seed)
+        margin = cache(margin_of(folder))  # the attacks ask many of the same questions
+        posts = sample(args.data, name, args.tweets if "tweet" in name else args.posts, args.seed)
         rows = []
         for title, attack in methods.items():
             if title == HEREL_MINILM and name != "rotten_tomatoes":

@@ -94,9 +94,14 @@ def our_label(classify: Classify) -> tuple[Callable[[str], str], str]:
 
 
 def report(right: dict[str, np.ndarray], chart: Path | None) -> None:
-    """Every defence on the smallest sample, then those that ran on more."""
+    """Every defence on the smallest sample, then each on all of its own."""
     sizes = sorted({len(found) for found in right.values()})
-    runs = [(name, found[:size]) for size in sizes for name, found in right.items() if len(found) >= size]
+    runs = [
+        (name, found[:size])
+        for size in sizes
+        for name, found in right.items()
+        if name == NONE or size in (sizes[0], len(found))
+    ]
     quoted = [
         [f"{name}, published", "", PUBLISHED_CLEAN if name == NONE else "", *PUBLISHED[name]]
         for name in PUBLISHED
@@ -122,7 +127,8 @@ def report(right: dict[str, np.ndarray], chart: Path | None) -> None:
 def main() -> None:
     options = files.parser(__doc__)
     options.add_argument("--reviews", type=int, default=300)
-    options.add_argument("--slow-reviews", type=int, default=100, help="for the spell check and Lin's chain")
+    options.add_argument("--spelling-reviews", type=int, default=100, help="TextBlob is slow")
+    options.add_argument("--lin-reviews", type=int, default=40, help="Lin's chain is slower still")
     options.add_argument("--skip", type=int, default=0, help="start further on, for reviews to tune on")
     options.add_argument("--defences", nargs="*", choices=("spelling", "lin", "ours"), default=None)
     options.add_argument("--fresh", action="store_true", help="forget our chain's saved answers first")
@@ -145,11 +151,11 @@ def main() -> None:
             SPELLING,
             "",
             lambda found: [winner(classify([spell_check(t)])[0]) for t in found],
-            args.slow_reviews,
+            args.spelling_reviews,
         )
     if "lin" in wanted:
         chain = Published(args.data, args.work, args.seed, classify)
-        run(LIN, "", lin_defence(chain, classify), args.slow_reviews)
+        run(LIN, "", lin_defence(chain, classify), args.lin_reviews)
     if "ours" in wanted:
         label, version = our_label(classify)
         if args.fresh:

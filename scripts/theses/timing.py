@@ -17,7 +17,7 @@ from scripts.theses import herel_attack, lin_defence, lstm
 from scripts.theses.lin_published import Published
 from scripts.theses.seven import Seven, line
 from scripts.theses.tables import bootstrap, interval, show
-from scripts.theses.victims import Exported, victim_folder
+from scripts.theses.victims import margin_of, victim_folder
 from spe_edge.encoder import Encoder
 
 
@@ -65,20 +65,17 @@ def time_encoding(data: Path, seven: Seven, count: int, seed: int) -> None:
 def time_attacks(data: Path, work: Path, seven: Seven, count: int, seed: int) -> None:
     every = herel_attack.attacks(data, seven)
     attacks = {name: every[name] for name in (herel_attack.HEREL_MINILM, herel_attack.HEREL)}
-    victims = {name: Exported(victim_folder(data, work, name, seed)) for name in herel_attack.PUBLISHED}
-    posts = [
-        (victims[n], post) for n in victims for post in herel_attack.sample(data, n, count // 3 + 1, seed)
-    ]
-    posts = posts[: count + 1]
+    margin = margin_of(victim_folder(data, work, "rotten_tomatoes", seed))
+    posts = herel_attack.sample(data, "rotten_tomatoes", count + 1, seed)
 
-    def run(attack: Attack, item: tuple[Exported, herel_attack.Post]) -> None:
-        herel_attack.attack_post(item[0].margin, attack, seed, item[1])
+    def run(attack: Attack, post: herel_attack.Post) -> None:
+        herel_attack.attack_post(margin, attack, seed, post)
 
-    def check(attack: Attack, item: tuple[Exported, herel_attack.Post]) -> None:
-        attack.constraint(item[1][0], item[1][0] + " now")
+    def check(attack: Attack, post: herel_attack.Post) -> None:
+        attack.constraint(post[0], post[0] + " now")
 
     seconds = race({name: partial(run, attack) for name, attack in attacks.items()}, posts)
-    show_race(f"The whole attack, {count} posts", "ms a post", 1e3, seconds)
+    show_race(f"The whole attack, {count} Rotten Tomatoes posts", "ms a post", 1e3, seconds)
     seconds = race({name: partial(check, attack) for name, attack in attacks.items()}, posts)
     show_race(f"Its constraint alone, {count} new pairs", "µs a pair", 1e6, seconds)
 
@@ -103,8 +100,8 @@ def time_defences(data: Path, work: Path, count: int, seed: int) -> None:
 def main() -> None:
     options = files.parser(__doc__)
     options.add_argument("--texts", type=int, default=1000, help="to encode; a multiple of 20, 1000 at most")
-    options.add_argument("--posts", type=int, default=24, help="to attack")
-    options.add_argument("--reviews", type=int, default=15, help="to defend")
+    options.add_argument("--posts", type=int, default=14, help="to attack")
+    options.add_argument("--reviews", type=int, default=8, help="to defend")
     args = options.parse_args()
     torch.set_num_threads(1)
     seven = Seven(args.data, args.work, args.seed)

@@ -1,17 +1,15 @@
 """The victims of Herel's attacks (his 5.3.2): MiniLM, fine-tuned on each set and exported for the CPU."""
 
-import json
 import random
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 import torch
-from tokenizers import Tokenizer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, get_linear_schedule_with_warmup
 
+from clearpost.classifiers import FolderClassifier
 from clearpost.export.folder import export_classifier
-from clearpost.runtime import open_session
 from scripts import data as files
 from scripts.theses.minilm import MINILM
 from scripts.theses.saved import place
@@ -20,19 +18,10 @@ POSTS = 3000
 BATCH = 16
 
 
-class Exported:
-    """An exported two-label victim. Each text runs alone, since int8 scores depend on their batch-mates."""
-
-    def __init__(self, folder: Path) -> None:
-        self._labels = json.loads((folder / "classifier.json").read_bytes())["labels"]
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._session = open_session(min(folder.glob("model*.onnx")), "cpu")  # int8, if there is one
-
-    def margin(self, text: str, label: str) -> float:
-        ids = np.array([self._tokenizer.encode(text).ids])
-        logits = self._session.run(None, {"input_ids": ids, "attention_mask": np.ones_like(ids)})[0][0]
-        right = self._labels.index(label)
-        return float(logits[right] - logits[1 - right])
+def margin_of(folder: Path) -> Callable[[str, str], float]:
+    """How far a two-label victim is on the right side, given a text and its label."""
+    classifier = FolderClassifier(folder, "cpu")
+    return lambda text, label: 2 * classifier([text])[0][label] - 1
 
 
 def victim_folder(data: Path, work: Path, name: str, seed: int) -> Path:
