@@ -41,7 +41,7 @@ class WordVectors:
                 try:
                     vector = np.array(numbers, np.float32)
                 except ValueError:
-                    vector = np.empty(0)
+                    vector = np.empty(0, np.float32)
                 if len(vector) < (len(vectors[0]) if vectors else 2) or not np.isfinite(vector).all():
                     raise FileError(
                         f"{path}, line {number}: expected a word and its vector, in GloVe's text format."
