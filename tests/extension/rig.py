@@ -103,7 +103,9 @@ class Browser:
         # Installing opens the settings, in a blank tab if it finds one, so let that happen first.
         until(lambda: self.worker.evaluate("chrome.runtime?.getContexts({contextTypes: ['TAB']})"))
         self.manager = context.new_page()
-        self.manager.goto("chrome://extensions")
+        # Only this page's API is needed, and on a busy machine the page itself is very slow to load.
+        self.manager.goto("chrome://extensions", wait_until="commit", timeout=120_000)
+        until(lambda: self.manager.evaluate("Boolean(chrome.developerPrivate)"), 120)
         self.console = self.own_page("privacy")
 
     def _note(self, request: Request) -> None:
