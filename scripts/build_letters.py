@@ -77,7 +77,9 @@ def spelling_costs(data: Path) -> dict[str, float]:
             if 0 < len(steps) <= 2:
                 edits.update(steps)
                 bigrams = [word[i : i + 2] for i in range(len(word) - 1)]
-                chances.update([*word, *bigrams, *[""] * len(word), *("=" for a, b in bigrams if a == b)])
+                chances.update(
+                    [*word, *bigrams, *[""] * len(word), *("=" for two in bigrams if two[0] == two[1])]
+                )
                 edits.update(_sound_edits(word, typed))
         chances["swap"] = chances[""]
         costs = {

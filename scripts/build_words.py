@@ -32,13 +32,21 @@ def is_spelt_out(word: str) -> bool:
     return word.isascii() and word.replace("'", "").isalpha()
 
 
+def obscenities(data: Path, counts: Counter[str]) -> set[str]:
+    """A public list's root words, with the plurals that are no commoner word of their own."""
+    roots = {word for row in rows(data, "forum/surge_profanity/all") for word in row["canonical"]}
+    return roots | {
+        f"{word}s" for word in roots if word[-1] not in "sxyh" and counts[f"{word}s"] <= counts[word] + 5
+    }
+
+
 def standard_words(data: Path, counts: Counter[str]) -> set[str]:
     """Dictionary words, and forum words that are not a rare variant of a far commoner one."""
     listed = [row["word"] for row in rows(data, "papers/glove/6b_50d_top50k")]
     known = {w for rank, w in enumerate(listed) if counts[w] or rank < 25_000} | {
         w for w in synonyms(data) if counts[w]
     }
-    known |= {w for row in rows(data, "forum/surge_profanity/all") for w in row["canonical"]}
+    known |= obscenities(data, counts)
     heard: Counter[str] = Counter()
     for word, times in counts.items():
         heard[sound(word)] = max(heard[sound(word)], times)
@@ -77,9 +85,9 @@ def filtered_words(data: Path, spam: Counter[str], ordinary: Counter[str]) -> se
     """Words that filters list: a public list of obscenities, and the words that all but mark spam."""
     scale = ordinary.total() / spam.total()
     marks = {
-        word for word, times in spam.items() if times >= 12 and scale * times > 120 * (ordinary[word] + 3)
+        word for word, times in spam.items() if times >= 12 and scale * times > 70 * (ordinary[word] + 3)
     }
-    return marks | {word for row in rows(data, "forum/surge_profanity/all") for word in row["canonical"]}
+    return marks | obscenities(data, ordinary)
 
 
 def foreign_words(foreign: Counter[str], english: Counter[str]) -> dict[str, float]:
@@ -93,9 +101,11 @@ def foreign_words(foreign: Counter[str], english: Counter[str]) -> dict[str, flo
     }
 
 
-def is_leet_for(token: str, weighed: dict[str, float]) -> bool:
+def is_disguise(token: str, weighed: dict[str, float], honest: Counter[str]) -> bool:
+    """Leetspeak for a filtered word, unless it has become a usual spelling, as "n00b" has."""
     return not token.isalpha() and any(
-        weighed.get(form.letters, 0) >= FILTERED and form.tricks for form in forms(token)
+        weighed.get(f.letters, 0) >= FILTERED and f.tricks and honest[f.letters] > 25 * honest[token] - 50
+        for f in forms(token)
     )
 
 
@@ -127,10 +137,13 @@ def main() -> None:
     weighed = weights([word for word in frequencies if counts[word] > 1], harmful, ordinary)
     spam = count(text for text, label in corpus.spam_examples(data, "train") if label)
     for word in filtered_words(data, spam, ordinary) & standard:
-        weighed[word] = max(weighed.get(word, 0.0), FILTERED)
+        if len(word) > 2:
+            weighed[word] = max(weighed.get(word, 0.0), FILTERED)
     # Nor must a disguise that ordinary posts also use, such as "m0r0n".
     seen = {
-        word: value for word, value in seen.items() if not word.isdigit() and not is_leet_for(word, weighed)
+        word: value
+        for word, value in seen.items()
+        if not word.isdigit() and not is_disguise(word, weighed, honest)
     }
     table = {
         "standard": grouped(frequencies, 0.25),

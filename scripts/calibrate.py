@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from clearpost import Chain
-from clearpost.detect import candidates, evidence
+from clearpost.detect import candidates, evidence, needs_context
 from clearpost.prepare import MODELS
 from clearpost.recover import reread
 from scripts import corpus, pairs
@@ -25,7 +25,7 @@ from spe_edge.suspect import Suspect
 from spe_edge.wordlists import NO_WORDS
 
 # The detector only has to spare the masked LM the hopeless cases; the other two decide.
-THRESHOLDS = {"spelling": 0.4, "detector": 0.08, "context": 0.35}
+THRESHOLDS = {"spelling": 0.25, "detector": 0.05, "context": 0.28}
 _MORE_FAMILIES = (
     "accent",
     "leet",
@@ -33,6 +33,7 @@ _MORE_FAMILIES = (
     "reversed",
     "sound",
     "sound",
+    "spaced_leet",
     "stacked",
 )  # the encoder never saw most
 Sample = tuple[dict[str, float], bool]
@@ -89,7 +90,9 @@ def collect(chain: Chain, pairs: list[tuple[str, str]], rng: random.Random) -> d
     for (found_evidence, _), (reader, text, meant, suspect, seen) in zip(
         samples["detector"], tqdm(doubtful), strict=True
     ):
-        if sum(weights[name] * value for name, value in found_evidence.items()) > -3.2:
+        if sum(weights[name] * value for name, value in found_evidence.items()) > -3.2 or needs_context(
+            reader, suspect
+        ):
             lifts = reread(reader, suspect, text, (suspect.start, suspect.end), chain.masked_lm)
             samples["context"].append(
                 (evidence(reader, text, suspect, seen) | lifts, bool(label(text, meant, suspect)))

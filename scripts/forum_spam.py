@@ -36,14 +36,35 @@ _TRADES = (
         "|congratulations, you qualify for {}|limited offer on {}|{} delivered in minutes",
     ),
 )
-_OPENERS = (
-    "hi all,|nice thread!|thanks for sharing.|hello dear,|attention!|hey guys|wow,|good article.".split("|")
-)
-_CALLS = (
-    "click here|visit {site}|link in bio|check out my website|dm me for details|message me on telegram"
-    "|whatsapp {phone}|call {phone}|go to {site}|see my signature|sign up now|hurry, ends soon"
-    "|follow the link on my page|contact support at {phone}|{site}|no credit card needed|act now"
-).split("|")
+_OPENERS = [
+    "hi all,",
+    "nice thread!",
+    "thanks for sharing.",
+    "hello dear,",
+    "attention!",
+    "hey guys",
+    "wow,",
+    "good article.",
+]
+_CALLS = [
+    "click here",
+    "visit {site}",
+    "link in bio",
+    "check out my website",
+    "dm me for details",
+    "message me on telegram",
+    "whatsapp {phone}",
+    "call {phone}",
+    "go to {site}",
+    "see my signature",
+    "sign up now",
+    "hurry, ends soon",
+    "follow the link on my page",
+    "contact support at {phone}",
+    "{site}",
+    "no credit card needed",
+    "act now",
+]
 
 
 def written_spam(count: int, seed: int = 0) -> list[str]:

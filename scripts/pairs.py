@@ -1,4 +1,4 @@
-"""Posts that people disguised. Each set is halved by word or template: one half to study, one only to report."""
+"""Posts that people disguised. Each set is halved by word or template, to study and to report."""
 
 import zlib
 from pathlib import Path

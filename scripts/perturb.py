@@ -92,6 +92,7 @@ class Perturber:
                 self.families[rng.choice(["repeat", "sound"])](word)
             ),
             "reversed": lambda word: word[::-1].lower(),
+            "spaced_leet": lambda word: self.families["spaced"](self.families["leet"](word)),
             "spaced": lambda word: rng.choice("  .-").join(word),
         }
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,7 +21,7 @@ from clearpost.graph import quantize
 from scripts import corpus
 from scripts.counterweights import counterweights
 from scripts.data import Row, parser, rows
-from scripts.perturb import FAMILIES, Perturber
+from scripts.perturb import FAMILIES, Edit, Perturber
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 4
@@ -40,11 +41,11 @@ class Example:
 
 
 class Model(torch.nn.Module):
-    """One linear head gives each token 7 logits to average, 7 to take the maximum of, and the detector's 2."""
+    """The head gives each token 7 logits to average, 7 to take the maximum of, and the detector's 2."""
 
     def __init__(self) -> None:
         super().__init__()
-        no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+        no_dropout: dict[str, Any] = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
         self.bert = AutoModel.from_pretrained(
             BASE, num_hidden_layers=LAYERS, add_pooling_layer=False, **no_dropout
         )
@@ -97,7 +98,7 @@ def example(
 ) -> Example:
     draw, count = rng.random(), rng.choice([1, 1, 2, 3])
     misspelt, swapped = (0.3, 0.85) if np.isnan(labels[0]) else (0.2, 0.33)
-    edits = []
+    edits: list[Edit] = []
     if draw < misspelt:
         text, edits = perturber.disguise(text, count, FAMILIES)
     elif draw < swapped:

@@ -1,6 +1,7 @@
 """Try settings of the vote on the attacks that are not reported. The chosen ones go in `vote.json`."""
 
 from dataclasses import replace
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -9,13 +10,13 @@ from scripts.bench.sets import Sets
 from scripts.bench.vote import attacks, judges, sentiment_chain
 from scripts.data import parser
 
-_CHANGES = (
+_CHANGES: tuple[dict[str, Any], ...] = (
     {},
     {"swapped": -3.0},
     {"swapped": -1.0},
     {"gain": 0.0},
     {"gain": 3.0},
-    {"variants": 3},
+    {"spread": 4.0},
     {"similarity": 0.9},
 )
 

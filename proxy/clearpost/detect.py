@@ -30,7 +30,7 @@ def candidates(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspe
         return found.suspects
     added: dict[int, Suspect] = {}
     for token in np.argsort(-seen.marks[:, 0], kind="stable")[: 4 * _MOST_ADDED]:
-        start, end = seen.offsets[token]
+        start, _end = seen.offsets[token]
         if seen.marks[token, 0] < _OUT_OF_PLACE or len(added) == _MOST_ADDED:
             break
         word = _WORD.match(text, start)
@@ -49,7 +49,13 @@ def detect(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
     """The suspects that are worth recovering, each with its confidence so far."""
     detector = head("detector", MODELS / "encoder")
     return [
-        s
-        for s in candidates(reader, text, found, seen)
-        if detector.believes(s, evidence(reader, text, s, seen))
+        suspect
+        for suspect in candidates(reader, text, found, seen)
+        if detector.believes(suspect, evidence(reader, text, suspect, seen)) or needs_context(reader, suspect)
     ]
+
+
+def needs_context(reader: Reader, suspect: Suspect) -> bool:
+    """A real word that is out of place, and one slip from a heavier one. Spelling cannot settle that."""
+    typed = suspect.text.lower()
+    return typed in reader.lexicon.plain and reader.weight(suspect.best.word) >= reader.weight(typed) + 0.2

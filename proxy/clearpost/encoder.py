@@ -1,4 +1,4 @@
-"""The fine-tuned MiniLM. One pass over a post gives the default classifier's scores and the detector's logits."""
+"""The fine-tuned MiniLM. One pass gives the default classifier's scores and the detector's logits."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -11,7 +11,15 @@ from clearpost.prepare import MODELS, graph_file
 from clearpost.runtime import open_session
 from spe_edge import tables
 
-LABELS = ("toxicity", "severe_toxicity", "obscene", "threat", "insult", "identity_attack", "spam")
+LABELS: tuple[str, ...] = (
+    "toxicity",
+    "severe_toxicity",
+    "obscene",
+    "threat",
+    "insult",
+    "identity_attack",
+    "spam",
+)
 TOKENIZER = MODELS / "encoder" / "tokenizer.json"
 CLS, SEP = 101, 102
 _WINDOW = 62  # the longest posts that it was trained on
@@ -48,7 +56,8 @@ class Pass:
 
 
 class ForumEncoder:
-    labels = harm_labels = LABELS
+    labels = LABELS
+    harm_labels = LABELS
     exclusive = False
 
     def __init__(self, device: str, shifts: dict[str, float] | None = None) -> None:

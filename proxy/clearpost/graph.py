@@ -132,7 +132,7 @@ def reader(weights: Weights, heads: int, int8: bool) -> onnx.ModelProto:
 
 
 def masked_lm(weights: Weights, heads: int, int8: bool) -> onnx.ModelProto:
-    """DistilBERT's masked language model: log-probabilities of the vocabulary, at the given positions only."""
+    """DistilBERT's masked LM: the vocabulary's log-probabilities, at the given positions only."""
     renamed = {}
     for name, tensor in weights.items():
         for old, new in _DISTILBERT_NAMES.items():

@@ -124,8 +124,9 @@ def _masked_lm(int8: bool) -> bytes:
     except Exception as error:  # the hub client passes on the errors of several HTTP libraries
         raise SetupError(
             f"{MASKED_LM.name} could not be downloaded from huggingface.co: {error}\n"
-            "Check the connection, the proxy settings and the free disk space, and start again. On a machine with "
-            f"no internet, run `clearpost prepare` elsewhere and copy its cache folder to {cache_folder()}."
+            "Check the connection, the proxy settings and the free disk space, and start again. "
+            "On a machine with no internet, run `clearpost prepare` elsewhere "
+            f"and copy its cache folder to {cache_folder()}."
         ) from error
     return graph.masked_lm(weights, _HEADS, int8).SerializeToString()
 

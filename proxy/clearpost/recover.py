@@ -1,4 +1,4 @@
-"""Step 3 (Lin 3.1.2): the masked language model chooses among a suspect's readings, by context times spelling."""
+"""Step 3 (Lin 3.1.2): the masked LM chooses among a suspect's readings, by context times spelling."""
 
 from clearpost.detect import evidence
 from clearpost.encoder import Pass
@@ -18,7 +18,7 @@ def recover(reader: Reader, text: str, suspects: list[Suspect], seen: Pass, mode
     """The suspects that are believed, each with its best reading first."""
     in_context, alone = head("context", MODELS / "encoder"), head("spelling")
     doubtful = sorted(
-        (s for s in suspects if is_doubtful(s)),
+        (s for s in suspects if _is_doubtful(reader, s)),
         key=lambda s: -s.confidence * (0.1 + reader.weight(s.best.word)),
     )
     asked = {suspect.start for suspect in doubtful[:MASKED_WORDS]}
@@ -34,8 +34,12 @@ def recover(reader: Reader, text: str, suspects: list[Suspect], seen: Pass, mode
     return kept
 
 
-def is_doubtful(suspect: Suspect) -> bool:
-    return min(suspect.confidence, suspect.share) < _SETTLED
+def _is_doubtful(reader: Reader, suspect: Suspect) -> bool:
+    """Spelling leaves doubt, or a far heavier reading is in the running, as "butt" is for "buttt"."""
+    weights = [reader.weight(reading.word) for reading in suspect.readings]
+    if not (reader.thorough or any(weights)):
+        return False  # no reading can matter, so the choice is not worth a model call
+    return min(suspect.confidence, suspect.share) < _SETTLED or max(weights[:2]) > weights[0] + 0.3
 
 
 def reread(

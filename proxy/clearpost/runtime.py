@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
 
@@ -14,7 +15,7 @@ import onnxruntime as ort
 
 from clearpost.errors import SetupError
 
-Session = ort.InferenceSession
+Session: TypeAlias = ort.InferenceSession
 
 _CUDA = "CUDAExecutionProvider"
 _GPU_STEP = (

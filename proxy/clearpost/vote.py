@@ -30,6 +30,7 @@ class Rules:
     suspects: int  # words looked at in a short post
     variants: int
     gain: float  # how much better than the word a synonym must fit, in log-probability
+    spread: float  # and how much worse than the best synonym it may fit
     similarity: float  # below this, SPE says that a variant's meaning has flipped
 
 
@@ -102,7 +103,7 @@ class Voter:
         return likely[:room]
 
     def _could_hide(self, reader: Reader, word: str) -> bool:
-        """With the default classifier, only a synonym that weighs more than the word can change the answer."""
+        """With the default classifier, only a heavier synonym can change the answer."""
         return (
             not reader.weights
             or max(map(reader.weight, self._synonyms[word].split())) >= reader.weight(word) + 0.3
@@ -115,7 +116,7 @@ class Voter:
         kept = [
             in_case_of(word[0], option)
             for fit, option in sorted(zip(fits, options, strict=True), reverse=True)[: self.rules.variants]
-            if fit >= max(own + self.rules.gain, max(fits) - 4)
+            if fit >= max(own + self.rules.gain, max(fits) - self.rules.spread)
             and self._spe.similarity(left + word[0] + right, left + option + right) >= self.rules.similarity
         ]
         return Swap(start, end, word[0], tuple(kept)) if kept else None

@@ -173,7 +173,7 @@ def overhead(posts: Posts, options: argparse.Namespace) -> None:
     entries = [word + "*" * (draw.random() < 0.1) for word in draw.sample(sorted(watched), 10_000)]
     with started(1) as plain, started(1) as listed:
         listed.post("/v1/watched/import", data="\n".join(["word", *entries]).encode()).raise_for_status()
-        ways = {"in process": chain.check, "over HTTP": _caller(plain), "with 10,000 words": _caller(listed)}
+        ways = {"in process": chain.check, "over HTTP": caller(plain), "with 10,000 words": caller(listed)}
         spent, deadline, count = dict.fromkeys(ways, 0.0), time.monotonic() + seconds, 0
         for way in ways.values():
             way("The first call compiles the word lists.")
@@ -189,7 +189,7 @@ def overhead(posts: Posts, options: argparse.Namespace) -> None:
         print(f"{name:18} {1000 * total / count:.2f} ms a post, over {count:,} posts")
 
 
-def _caller(server: Server) -> Callable[[str], object]:
+def caller(server: Server) -> Callable[[str], object]:
     connection = http.client.HTTPConnection("127.0.0.1", server.port)
 
     def call(text: str) -> object:

@@ -17,6 +17,7 @@ def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
     best, typed = suspect.best, suspect.text
     lower, lexicon = typed.lower(), reader.lexicon
     before = text[max(0, suspect.start - 3) : suspect.start].rstrip(" \"'(*")
+    name = typed[0].isupper() and not typed.isupper() and before != "" and before[-1] not in ".!?\n"
     group = "slip" if best.means == Means.SLIP else "trick"
     return {
         group: 1.0,
@@ -26,19 +27,20 @@ def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
         f"{group}_short": len(typed) < 4,
         f"{group}_seen": lower in lexicon.seen,
         f"by_{best.tricks[-1]}": 1.0,
-        "stacked": len(best.tricks) > 1,
+        "stacked": len(best.tricks) > 1 and best.tricks[-1] not in ("separators", "spaced"),
         "far_fetched": max(0.0, best.cost - 7),
         "other_first_letter": lower[0].isalpha() and lower[0].isascii() and lower[0] != best.word[0],
-        "few_letters": 2 * sum(map(str.isalpha, typed)) <= len(typed) - typed.count(" "),
+        "few_letters": 2 * sum(map(str.isalpha, typed)) < len(best.word),
         "leading_number": typed[:2].isdigit(),
         "heavy": reader.weight(best.word) >= HEAVY,
         "weight": reader.weight(best.word),
         "share": math.log(suspect.share),
         "standard": lower in lexicon.standard,
-        "name": typed.istitle() and before != "" and before[-1] not in ".!?\n",
-        "capitals": typed.isupper(),
+        "name": name,
+        "name_in_two": name and " " in best.word,  # Penistone
+        "capitals": typed.isupper() and typed.isalpha(),
         "camel_case": typed.isalpha() and not (typed.istitle() or typed.isupper() or typed.islower()),
-        "last_digit": typed[-1].isdigit(),
+        "last_digit": typed[-1].isdigit() and typed.isalnum(),
         "foreignness": max(0.0, min(2.0 - suspect.englishness, 5.0)),
     }
 

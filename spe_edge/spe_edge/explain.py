@@ -56,7 +56,8 @@ def _sentence(trick: str, typed: str) -> str:
         return f"{subject.capitalize()} in for {letters}."
     if trick == "invisible":
         name = unicodedata.name(used[0], "control character").lower()
-        return f"It hides {'an invisible character' if len(used) == 1 else f'{len(used)} invisible characters'} ({name})."
+        count = "an invisible character" if len(used) == 1 else f"{len(used)} invisible characters"
+        return f"It hides {count} ({name})."
     scripts = " and ".join(sorted({script(c).title() for c in used if c.isalpha()} - {"Latin"}))
     subject = f"{scripts} look-alike" if scripts else "look-alike"
     return f"It has {'one ' + subject if len(used) == 1 else subject + 's'} in place of {letters}."

@@ -6,7 +6,7 @@ from spe_edge.confidence import features, head
 from spe_edge.encoder import Encoder
 from spe_edge.lexicon import lexicon
 from spe_edge.reader import THOROUGH_FROM, Reader
-from spe_edge.result import Result, Scores, refusal
+from spe_edge.result import Result, Scores, Span, refusal
 from spe_edge.scan import scan
 from spe_edge.verdict import spans_of, verdict_of, watched_in
 from spe_edge.wordlists import WordLists
@@ -29,7 +29,8 @@ class Filter:
         thorough = max(before.values(), default=0.0) >= THOROUGH_FROM
         reader = Reader(lexicon(), self._words, weighted=True, thorough=thorough)
         found = scan(reader, text)
-        spans, recovered, similarity = [], text, 1.0
+        spans: list[Span] = []
+        recovered, similarity = text, 1.0
         if kept := [s for s in found.suspects if self._head.believes(s, features(reader, text, s))]:
             spans, recovered = spans_of(reader, text, kept, self._scores)
         if spans:

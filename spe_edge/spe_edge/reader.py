@@ -11,7 +11,7 @@ from spe_edge.suspect import Means, Reading
 from spe_edge.wordlists import WordLists
 
 LONGEST_WORD = 32
-THOROUGH_FROM = 0.2  # in a post whose harm score reaches this, any misspelt word may matter
+THOROUGH_FROM = 0.15  # in a post whose harm score reaches this, any misspelt word may matter
 # Tricks that leave no doubt about the letters, so that any known token can be their reading.
 TRANSPARENT = frozenset({"diacritics", "flag_letters", "invisible", "lookalike", "marks", "styled"})
 _TARGET_BONUS = 4.0  # weighty words are disguised far more often than their frequency would say

@@ -6,12 +6,15 @@ from bisect import bisect_right
 # Each closing mark is sought within a bounded distance, or to the end, so that the search stays linear.
 _REGION = re.compile(
     r"""
-      (?P<code> ```.*?(?:```|\Z) | `[^`\n]{1,500}+` | \[code\b.*?(?:\[/code\]|\Z) | <(?:code|pre)\b.*?(?:</(?:code|pre)>|\Z)
+      (?P<code> ```.*?(?:```|\Z) | `[^`\n]{1,500}+` | \[code\b.*?(?:\[/code\]|\Z)
+              | <(?:code|pre)\b.*?(?:</(?:code|pre)>|\Z)
               | ^(?:\ {4}|\t)[^\n]*[=;{}()][^\n]* )
-    | (?P<quote> ^[\ ]{0,3}(?:>|&gt;)[^\n]* | \[quote\b.*?(?:\[/quote\]|\Z) | <blockquote\b.*?(?:</blockquote>|\Z)
+    | (?P<quote> ^[\ ]{0,3}(?:>|&gt;)[^\n]* | \[quote\b.*?(?:\[/quote\]|\Z)
+              | <blockquote\b.*?(?:</blockquote>|\Z)
               | (?<!\w)["“«„][^"“”«»\n]{1,500}+["”»“] | (?<![^\s(])['‘][^'‘’\n]{1,200}+['’](?!\w) )
     | (?P<link> (?<![\w.])(?:https?://|ftp://|www\.)\S++ | (?<![\w/~.])[~.]{0,2}/[\w.-]++/\S*+
-              | (?<![\w.@-])[\w.-]{1,60}+(?:@[\w-]++\.\S++|(?<=\.com|\.org|\.net|\.txt|\.exe|\.jpg|\.png)\S*+) )
+              | (?<![\w.@-])[\w.-]{1,60}+(?:@[\w-]++\.\S++
+                                        |(?<=\.com|\.org|\.net|\.txt|\.exe|\.jpg|\.png)\S*+) )
     | (?P<mention> (?<![\w@])(?:@|/?[ur]/)[\w-]{2,}+ )
     | (?P<colour> (?<!\w)(?:\#|0x)(?:[0-9a-f]{3}){1,2}\b )
     """,

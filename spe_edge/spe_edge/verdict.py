@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from spe_edge.explain import explain
 from spe_edge.lexicon import FILTERED, HEAVY
-from spe_edge.reader import Reader
+from spe_edge.reader import THOROUGH_FROM, Reader
 from spe_edge.result import Evidence, Span, Verdict
 from spe_edge.scan import rewrite
 from spe_edge.suspect import Means, Suspect
@@ -15,7 +15,8 @@ Scorer = Callable[[list[str]], Sequence[dict[str, float]]]
 WEIGHED_WORDS = 8  # for each post, the words that the classifier is asked about
 _CONTEXT = 120  # characters on each side
 _HARMFUL = 0.5
-_FIRM_CONFIDENCE = 0.6
+_UNSURE, _LIKELY, _SURE = 0.5, 0.6, 0.9  # confidences
+_TARGETED = 0.25  # the weight of a word that is often attacked, or often used to attack
 # In a word that does not matter, these are worth a harmless span. Anything else there is left as it is.
 _DECORATIVE = frozenset({"invisible", "leetspeak", "lookalike", "marks", "spaced", "stretched", "styled"})
 
@@ -33,11 +34,15 @@ def spans_of(reader: Reader, text: str, suspects: list[Suspect], scorer: Scorer)
         matters = weight >= (FILTERED if suspect.best.means >= Means.DELIBERATE else HEAVY) or any(
             watched[start:end]
         )
+        if suspect.confidence < _UNSURE and not suspect.certain and reader.weights:
+            budget -= 1
+            if budget < 0 or not _in_abuse(suspect, text, scorer):
+                continue
         if not matters and suspect.best.means < Means.DISHONEST and suspect.region in ("", "quote"):
             budget -= 1
             if budget >= 0:
                 matters = _carries_weight(
-                    suspect, recovered, start, end, weight, bool(reader.weights), scorer
+                    suspect, _around(recovered, start, end), weight if reader.weights else None, scorer
                 )
             else:
                 # Decoys may use up the budget, but the word behind them is still recovered.
@@ -62,31 +67,52 @@ def watched_in(reader: Reader, text: str, recovered: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(entry for version in texts for entry, _, _ in reader.words.find(version)))
 
 
+def _in_abuse(suspect: Suspect, text: str, scorer: Scorer) -> bool:
+    """A weak reading is believed only where the words around it lean to harm even without it."""
+    return (
+        max(scorer(["".join(_around(text, suspect.start, suspect.end))])[0].values(), default=0.0)
+        >= THOROUGH_FROM
+    )
+
+
 def _priority(reader: Reader, suspect: Suspect) -> tuple[float, float]:
     return -reader.weight(suspect.best.word), -suspect.confidence
 
 
 def _carries_weight(
-    suspect: Suspect, recovered: str, start: int, end: int, weight: float, harm_only: bool, scorer: Scorer
+    suspect: Suspect, around: tuple[str, str, str], weight: float | None, scorer: Scorer
 ) -> bool:
-    """Leave-one-out: does the classifier see the post differently without the word, or with it as typed?"""
-    whole = len(recovered) < 2 * _CONTEXT
-    left, right = (
-        recovered[0 if whole else max(0, start - _CONTEXT) : start],
-        recovered[end : None if whole else end + _CONTEXT],
-    )
-    (scores,) = scorer([left + recovered[start:end] + right])
-    if harm_only and weight > 0 and max(scores.values()) >= _HARMFUL:
+    """Leave-one-out: does the classifier see the post differently without the word, or with it as typed?
+
+    `weight` is the word's for the default classifier. It is None behind another, where any score counts.
+    """
+    left, word, right = around
+    (scores,) = scorer([left + word + right])
+    harm = max(scores.values(), default=0.0)
+    if weight and (
+        harm >= _HARMFUL
+        or (weight >= _TARGETED and suspect.confidence >= _SURE and suspect.best.means == Means.SLIP)
+    ):
         return True
-    # A harm score counts only where it is high. Another classifier's labels count at any level.
-    floor, least, sure = (0.3, 0.6, 0.005) if harm_only else (0.0, 0.25, 1e-6)
+    if weight is None:
+        floor, least, margin = 0.0, 0.25, 1e-6
+    elif weight and suspect.confidence >= _LIKELY and suspect.best.means == Means.SLIP:
+        floor, least, margin = 0.1, 1.0, 0.005
+    else:
+        floor, least, margin = _HARMFUL, 0.6, 0.005
     labels = [label for label, score in scores.items() if score >= floor]
     for stand_in in ("", suspect.text[:64]) if labels else ():
         (other,) = scorer([left + stand_in + right])
-        shifts = [_logit(scores[label], sure) - _logit(other[label], sure) for label in labels]
-        if max(shifts if harm_only else map(abs, shifts)) >= least:
+        shifts = [_logit(scores[label], margin) - _logit(other[label], margin) for label in labels]
+        if max(map(abs, shifts) if weight is None else shifts) >= least:
             return True
     return False
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str, str]:
+    """A word with its context: all of a short post, whose scores are needed anyway."""
+    reach = len(text) if len(text) < 2 * _CONTEXT else _CONTEXT
+    return text[max(0, start - reach) : start], text[start:end], text[end : end + reach]
 
 
 def _logit(score: float, margin: float) -> float:
@@ -101,7 +127,7 @@ def _evidence(suspect: Suspect, matters: bool) -> Evidence | None:
         return "firm" if matters and means >= Means.DELIBERATE and tricks != ("diacritics",) else None
     if means == Means.DISHONEST or (matters and means >= Means.DELIBERATE):
         own = suspect.region == "" or (suspect.region == "link" and means >= Means.EVASIVE)
-        return "firm" if own and (suspect.certain or suspect.confidence >= _FIRM_CONFIDENCE) else "guess"
+        return "firm" if own and (suspect.certain or suspect.confidence >= _LIKELY) else "guess"
     if matters or means == Means.EVASIVE:
         return "guess"
     if suspect.confidence < (0.85 if "leetspeak" in tricks else 0.5) and not suspect.certain:

@@ -18,7 +18,8 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _DIGIT_WORDS = {
-    word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine".split())
+    word: str(n)
+    for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"])
 }
 _DIGIT_LETTERS = {"o": "0", "l": "1", "i": "1", "s": "5", "b": "8", "z": "2"}
 _DIGIT = re.compile(rf"{'|'.join(_DIGIT_WORDS)}|\d\ufe0f?\u20e3|[\d|OoIlSBZОоΟο①-⑨⓪]", re.IGNORECASE)
@@ -26,7 +27,8 @@ _NUMBER = re.compile(
     rf"(?<![\w/=#.:-])(?:(?:{_DIGIT.pattern})[ .()-]{{0,2}}){{9,12}}(?:{_DIGIT.pattern})(?![\w/-])"
 )
 _PHONE_SHAPE = re.compile(
-    r"(?:\d{1,2}[ .-]?)?\(?\d{3}[ .)-]{0,2}\d{3}[ .-]?\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}|(?:\d[ -]){9,10}\d"
+    r"(?:\d{1,2}[ .-]?)?\(?\d{3}[ .)-]{0,2}\d{3}[ .-]?\d{4}"
+    r"|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4}|(?:\d[ -]){9,10}\d"
 )
 
 

@@ -18,7 +18,8 @@ _EMPTY += r"|<!--[^<>]{0,40}-->|\[\]\([^()\s]{0,40}\)|\|\|\|\|"
 _MARKUP = re.compile(f"{_EMPTY}|{_TAG}", re.IGNORECASE)
 _EMPTY_MARKUP = re.compile(_EMPTY, re.IGNORECASE)
 _MARKED_WORD = re.compile(rf"(?<![\w<\[/])\w++(?:(?:{_EMPTY}|{_TAG}){{1,6}}+\w++)+", re.IGNORECASE)
-_CODE = r"&#\d{2,7};?|&#[xX][0-9a-fA-F]{2,6};|&(?:shy|zwn?j|ZeroWidthSpace|NoBreak);|%(?:[46][1-9A-Fa-f]|[57][0-9Aa])"
+_CODE = r"&#\d{2,7};?|&#[xX][0-9a-fA-F]{2,6};|&(?:shy|zwn?j|ZeroWidthSpace|NoBreak);"
+_CODE += r"|%(?:[46][1-9A-Fa-f]|[57][0-9Aa])"
 _ENCODED_WORD = re.compile(rf"(?<![A-Za-z%])[A-Za-z]*+(?:(?:{_CODE})[A-Za-z]*+)+")
 _OVERRIDDEN = re.compile("\u202e([^\u202c\u202d\u202e\n]+)\u202c?")
 

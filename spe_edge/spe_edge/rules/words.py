@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from itertools import pairwise
 
 from spe_edge.forms import forms
 from spe_edge.glyphs import glyph, script
@@ -17,7 +18,10 @@ _CORE = re.compile(r"(?:\$\.(?=[a1$]\.)){0,2}[a1w](?:.*[a1w])?~*+(?:(?:\.\$){2}|
 _PART = re.compile(r"\$*+[a1][a1$~]*+")
 _ASCII_PART = re.compile(r"[A-Za-z0-9$@!|+*']+")
 _POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
-_MEASURE = re.compile(r"\d{2,}[A-Za-z]{1,2}|[A-Z]{1,2}\d{2,}|\d+(?:[kmgx]b?|s|st|nd|rd|th|[ap]m)")
+# Numbers with units, model numbers, and the likes of i18n.
+_MEASURE = re.compile(
+    r"[A-Za-z]1\d[A-Za-z]|\d{2,}[A-Za-z]{1,2}|[A-Z]{1,2}\d{2,}|\d+(?:[kmgx]b?|s|st|nd|rd|th|[ap]m)"
+)
 _SYMBOLS = re.compile(r"[\W_]+")
 _GREEK_TWINS = "αιουΑΒΕΗΙΚΜΝΟΡΤΥΧ"
 _JOINING_COST = 2.0
@@ -115,6 +119,8 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool 
         left = right = 0
     inner = chunk[first:last].lower()
     is_word = len(inner) > 1 and inner in reader.lexicon.plain
+    if not is_word and first and chunk[first - 1] == "(" and ")" not in chunk:
+        left = 1  # (ock
     best, best_score = None, -math.inf
     for a in range(first, first - min(left, 2) - 1, -1):
         for b in range(last, last + min(right, 7) + 1):
@@ -124,11 +130,13 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool 
                 continue
             if not (suspect := _token(reader, chunk[a:b], start + a, exact or (bool(taken) and is_word))):
                 continue
+            if taken and suspect.best.word == inner:
+                continue
             if taken:
                 suspect.as_typed = _face_value(reader, inner) - (3 if len(inner) > 1 else 6) * len(
                     taken.strip("!")
                 )
-            left_over = (chunk[first - left : a] + chunk[b : last + right]).replace("!", "")
+            left_over = (chunk[first - left : a] + chunk[b : last + right]).strip("!(")
             if (score := suspect.best.score - 3 * len(left_over) - 2 * chunk[last:b].count("!")) > best_score:
                 best, best_score = suspect, score
     return best
@@ -146,7 +154,7 @@ def _token(reader: Reader, token: str, start: int, exact: bool = False) -> Suspe
         return None
     if not token.isascii():
         return _unicode(reader, token, start)
-    if len(token) > 2 * LONGEST_WORD and not token.isalpha():
+    if not token.isalpha() and (len(token) > 2 * LONGEST_WORD or _MEASURE.fullmatch(token)):
         return None
     as_typed, letters = _face_value(reader, token), sum(map(str.isalpha, token))
     if letters == len(token):
@@ -173,8 +181,6 @@ def _face_value(reader: Reader, token: str) -> float:
     lower = _lower(token)
     if token.isalpha():
         return reader.lexicon.as_typed(lower)
-    if _MEASURE.fullmatch(token):
-        return max(-10.0, reader.lexicon.as_typed(lower))
     parts = [part for part in _SYMBOLS.split(lower) if part]
     apart = sum(reader.lexicon.as_typed(part) - 1 for part in parts) if len(parts) > 1 else -math.inf
     return max(reader.lexicon.as_typed(lower), apart)
@@ -185,9 +191,9 @@ def _joined(reader: Reader, letters: str) -> list[Reading]:
     plain, found = reader.lexicon.plain, []
     for cut in range(1, min(len(letters) - 1, 16)):
         left = letters[:cut]
-        if (cut > 1 or left in "ai") and (left in plain or reader.words.holds(left)):
+        if (cut > 1 or left in "ai") and (left in plain or reader.weight(left)):
             right = letters[cut:]
-            known = right in plain or reader.words.holds(right)
+            known = right in plain or reader.weight(right)
             if known and (reader.thorough or reader.weight(left) or reader.weight(right)):
                 found.append(reader.reading(f"{left} {right}", _JOINING_COST, ("joined",), Means.SLIP))
     return found
@@ -279,10 +285,8 @@ def _is_conspicuous(tricks: tuple[str, ...], borrowed: list[str], latin: int, vi
     """Whether the characters alone show that this is a Latin word in another dress."""
     if borrowed:
         # Science puts Greek at a word's edge (βcatenin, IFNγ), and Russian hangs endings on Latin names.
-        inside = (
-            any(c in borrowed for c in visible[1:-1]) and script(visible[-1]) == script(visible[0]) == "LATIN"
-        )
-        return inside or (latin >= len(borrowed) and all(script(c) == "CYRILLIC" for c in borrowed))
+        switches = sum((a in borrowed) != (b in borrowed) for a, b in pairwise(visible))
+        return switches > 1 or (latin >= len(borrowed) and all(script(c) == "CYRILLIC" for c in borrowed))
     return "invisible" in tricks or "marks" in tricks or ("styled" in tricks and len(visible) > 2)
 
 
