@@ -58,4 +58,4 @@ def detect(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
 def needs_context(reader: Reader, suspect: Suspect) -> bool:
     """A real word that is out of place, and one slip from a heavier one. Spelling cannot settle that."""
     typed = suspect.text.lower()
-    return typed in reader.lexicon.plain and reader.weight(suspect.best.word) >= reader.weight(typed) + 0.2
+    return reader.lexicon.is_common(typed) and reader.weight(suspect.best.word) >= reader.weight(typed) + 0.2

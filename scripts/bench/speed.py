@@ -1,5 +1,6 @@
 """Speed through each interface, beside the peers on the same core. It needs an idle machine."""
 
+import compileall
 import json
 import os
 import random
@@ -132,6 +133,7 @@ def _edge(sets: Sets) -> None:
             [name.partition("/")[0], f"{1000 * ours:.0f}", f"{1000 * theirs:.0f}", f"{theirs / ours:.1f}"]
         )
     show("`spe_edge.check`, µs a post", ["Set", "`check`", "SymSpell", "× SymSpell"], lines)
+    compileall.compile_dir(Path(spe_edge.__file__).parent, quiet=1)  # as an install does
     runs = sorted(subprocess.check_output([sys.executable, "-c", _COLD_START]).split() for _ in range(5))
     show(
         "`spe_edge`, import and first answer",

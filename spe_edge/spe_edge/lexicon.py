@@ -3,11 +3,12 @@
 import functools
 import math
 from itertools import pairwise
+from string import ascii_lowercase
 
 import numpy as np
 
 from spe_edge import tables
-from spe_edge.spelling import Neighbours, squeeze
+from spe_edge.spelling import Neighbours
 
 HEAVY = 0.5  # a word of this weight is harmful on its own, so it matters in any post
 FILTERED = 0.45  # a word of this weight is on most filters, so a deliberate disguise of it matters
@@ -28,33 +29,28 @@ class Lexicon:
     def __init__(self) -> None:
         table = tables.load("words")
         self.standard = _spread(table["standard"])  # properly spelt: only these can be readings
-        self.seen = _spread(table["seen"]) | self.standard  # also slang, names, jargon and common typos
+        self.seen = _spread(table["seen"])  # also slang, names, jargon and common typos
+        self.seen.update(self.standard)
         self.weights = _spread(table["weights"])
         self.foreign = _spread(table["foreign"])  # log-odds that the word is not English
-        self.plain = frozenset(
-            [
-                word
-                for word, frequency in self.standard.items()
-                if frequency >= _PLAIN and word not in self.foreign
-            ]
-            + [""]
-        )
+        self.plain = {
+            word for word, frequency in self.standard.items() if frequency >= _PLAIN
+        }  # never suspects
+        self.plain.difference_update(self.foreign)
+        self.plain.add("")
+
+    def is_common(self, word: str) -> bool:
+        return self.standard.get(word, -math.inf) >= _PLAIN
 
     def warm(self) -> None:
         """Build now the indexes that are otherwise built on first use."""
-        _ = self.weighty, self.by_squeeze, self._by_length
+        self.matching("")
+        for length in range(2, 27):
+            self.weighty.of(ascii_lowercase[:length])
 
     @functools.cached_property
     def weighty(self) -> Neighbours:
         return Neighbours(self.weights)
-
-    @functools.cached_property
-    def by_squeeze(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for key, word in zip(squeeze("\n".join(self.standard)).split("\n"), self.standard, strict=True):
-            if key != word:
-                found.setdefault(key, []).append(word)
-        return found
 
     @functools.cached_property
     def _by_length(self) -> dict[int, tuple[list[str], np.ndarray]]:

@@ -92,7 +92,7 @@ class Reader:
             # Innocent words compete too: "thier" is "their" before it is "thief".
             others = lexicon.standard.keys() & spelling.one_edit_away(typed)
         if found or self.thorough or stretched or form.tricks:
-            others.update(lexicon.by_squeeze.get(short, ()), lexicon.standard.keys() & {short})
+            others |= lexicon.standard.keys() & spelling.doublings(short)
             others.difference_update(reading.word for reading in found)
             found += self._costed(others, form, typed, found[0].score - _CONTENDING if found else to_beat)
         named = [self._named(reading, typed) for reading in ranked(found)]

@@ -59,25 +59,61 @@ def within_reach(word: str, typed: str) -> bool:
     return typed.replace(min(added), "") == word or sound(word) == sound(typed)
 
 
+def doublings(short: str) -> set[str]:
+    """The word, and the word with up to three of its letters doubled."""
+    found = [(short, 0)]
+    for index in reversed(range(len(short))):
+        if short[index] not in "ahijqwxy":
+            found += [
+                (word[: index + 1] + word[index:], n + 1)
+                for word, n in found
+                if n < (3 if len(short) < 10 else 2)
+            ]
+    return {word for word, _ in found}
+
+
 class Neighbours:
-    """Finds, in one step, the listed words that a spelling may stand for."""
+    """Finds, in a few look-ups, the listed words that a spelling may stand for."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words: dict[str, tuple[str, ...]] = {}
-        for word in words:
-            for key in self._keys(word):
-                self._words[key] = (*self._words.get(key, ()), word)
+        listed = list(words)
+        joined = "\n".join(listed)  # one pass of each pattern over all the words
+        self._by_sound: dict[str, list[str]] = {}
+        self._by_length: dict[int, list[tuple[str, str]]] = {}
+        self._by_cut: dict[int, dict[str, tuple[str, ...]]] = {}
+        for word, short, heard in zip(listed, squeeze(joined).split(), sound(joined).split(), strict=False):
+            self._by_length.setdefault(len(short), []).append((short, word))
+            for key in _sound_keys(heard):
+                self._by_sound.setdefault(key, []).append(word)
 
     def of(self, spelling: str) -> set[str]:
-        return {word for key in self._keys(spelling) for word in self._words.get(key, ())}
+        short = squeeze(spelling)
+        found = {word for key in _sound_keys(sound(spelling)) for word in self._by_sound.get(key, ())}
+        found.update(self._cuts_of_length(len(short)).get(short, ()))
+        if shorter := _cuts(short):
+            table = self._cuts_of_length(len(short) - 1)
+            found.update([word for key in shorter if key in table for word in table[key]])
+        return found
 
-    @staticmethod
-    def _keys(word: str) -> set[str]:
-        short, heard = squeeze(word), sound(word)
-        keys = {short, heard, heard[:1] + heard[1:].translate(_VOWELS) if len(heard) > 3 else heard}
-        if len(short) > 3:
-            keys.update([short[:index] + short[index + 1 :] for index in range(len(short))])
-        return keys
+    def _cuts_of_length(self, length: int) -> dict[str, tuple[str, ...]]:
+        """The words that have this length, or have it with one letter cut. Built on first use."""
+        if length not in self._by_cut:
+            table: dict[str, tuple[str, ...]] = {}
+            keys = [
+                (cut, word) for short, word in self._by_length.get(length + 1, ()) for cut in _cuts(short)
+            ]
+            for key, word in keys + self._by_length.get(length, []):
+                table[key] = (*table.get(key, ()), word)
+            self._by_cut[length] = table
+        return self._by_cut[length]
+
+
+def _sound_keys(heard: str) -> set[str]:
+    return {heard, heard[0] + heard[1:].translate(_VOWELS)} if len(heard) > 3 else {heard}
+
+
+def _cuts(short: str) -> list[str]:
+    return [short[:index] + short[index + 1 :] for index in range(len(short))] if len(short) > 3 else []
 
 
 @functools.cache
