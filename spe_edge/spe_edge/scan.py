@@ -9,7 +9,8 @@ from spe_edge.glyphs import in_case_of
 from spe_edge.language import englishness, is_foreign, sentences
 from spe_edge.reader import Reader
 from spe_edge.regions import Regions
-from spe_edge.rules import contacts, encoded, spacing, words
+from spe_edge.rules import chunks as chunk_rule
+from spe_edge.rules import contacts, encoded, spacing
 from spe_edge.suspect import Means, Suspect
 
 __all__ = ["Scan", "placed", "rewrite", "scan", "sentences"]
@@ -65,7 +66,7 @@ def _in_chunks(reader: Reader, text: str, chunks: list[str], odd: list[int]) -> 
     for index in odd:
         chunk = chunks[index]
         if chunk not in read:
-            read[chunk] = words.suspects(reader, chunk, 0)
+            read[chunk] = chunk_rule.suspects(reader, chunk, 0)
         if read[chunk]:
             for earlier in chunks[passed : index + 1]:
                 position = text.index(earlier, position) + len(earlier)

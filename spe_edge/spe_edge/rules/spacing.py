@@ -6,7 +6,7 @@ from operator import add
 
 from spe_edge.lexicon import HEAVY
 from spe_edge.reader import LONGEST_WORD, Reader
-from spe_edge.rules.words import SHAPES
+from spe_edge.shapes import SHAPES
 from spe_edge.suspect import Means, Reading, Suspect
 
 # On a text's shape: three or more lone characters, with the same gap between them.
