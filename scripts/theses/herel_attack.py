@@ -86,15 +86,14 @@ def attack_post(margin: Callable[[str, str], float], attack: Attack, seed: int, 
 
 def main() -> None:
     options = files.parser(__doc__)
-    options.add_argument("--posts", type=int, default=100, help="of Rotten Tomatoes")
-    options.add_argument("--tweets", type=int, default=100, help="of each TweetEval set")
+    options.add_argument("--posts", type=int, default=100)
     args = options.parse_args()
     methods = attacks(args.data, Seven(args.data, args.work, args.seed))
     spe = Encoder.load().encode(["A probe, which is not the same for another SPE."]).round(4).tolist()
     for name, (published_before, published) in PUBLISHED.items():
         folder = victim_folder(args.data, args.work, name, args.seed)
         margin = cache(margin_of(folder))  # the attacks ask many of the same questions
-        posts = sample(args.data, name, args.tweets if "tweet" in name else args.posts, args.seed)
+        posts = sample(args.data, name, args.posts, args.seed)
         rows = []
         for title, attack in methods.items():
             if title == HEREL_MINILM and name != "rotten_tomatoes":

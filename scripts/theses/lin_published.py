@@ -63,9 +63,9 @@ class Published:
 
     def __init__(self, data: Path, work: Path, seed: int, classify: Classify) -> None:
         self._classify = classify
-        self._tokenizer = AutoTokenizer.from_pretrained(BERT)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(BERT)
         self._model = AutoModelForMaskedLM.from_pretrained(BERT).eval()
-        pieces = self._tokenizer.convert_ids_to_tokens(range(len(self._tokenizer)))
+        pieces = self._tokenizer.convert_ids_to_tokens(list(range(len(self._tokenizer))))
         self._not_words = torch.tensor([not piece.isalpha() for piece in pieces])
         self._detector = saved(work, "detector", (TRAINING_SENTENCES, seed), lambda: self._train(data, seed))
         self.forget()

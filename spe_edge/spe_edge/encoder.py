@@ -88,7 +88,7 @@ class Encoder:
         self._row = rows.__getitem__
         self._table = _meaning_table(model, rows)
         self._terms = _score_table(model)
-        self._scores = [(name, *score.coefficients) for name, score in model.scores.items()]
+        self._scores = [(name, score.coefficients) for name, score in model.scores.items()]
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str] | None = None) -> "Encoder":
@@ -103,7 +103,7 @@ class Encoder:
         table, row = self._table, self._row
         vectors = np.empty((len(texts), table.shape[1]), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            np.add.reduce(table.take(list(map(row, tokens(text))), 0), 0, np.float32, vector)
+            np.add.reduce(table.take(list(map(row, tokens(text))), 0), 0, np.float32, out=vector)
         vectors[:, -1] = self.model.mix.anchor * UNIT
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
         return vectors
@@ -119,7 +119,7 @@ class Encoder:
         rows = list(map(self._row, tokens(text)))
         sums = iter(np.add.reduce(self._terms.take(rows, 0), 0).tolist())
         scores = {}
-        for name, a, b, c in self._scores:
+        for name, (a, b, c) in self._scores:
             mean, peak, _ = score_features(next(sums), next(sums), len(rows))
             scores[name] = 0.5 + 0.5 * math.tanh((a * mean + b * peak + c) / 2)
         return scores
