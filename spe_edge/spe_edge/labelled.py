@@ -13,7 +13,7 @@ _Rows = Iterator[tuple[int, list[object]]]  # each with its line number
 
 
 def read_examples(path: Path) -> list[tuple[str, str]]:
-    """Texts and labels. A label's case and spacing do not count, and yes-or-no labels become 1 and 0."""
+    """Texts and labels. A label's case, spacing and full stop do not count. Yes and no become 1 and 0."""
     examples = [(text, label_of(label)) for _, (text, label) in _read(path, ("text", "label"))]
     if all(label in TRUTH for _, label in examples):
         return [(text, str(int(TRUTH[label]))) for text, label in examples]
@@ -30,7 +30,7 @@ def read_pairs(path: Path) -> list[tuple[str, str, bool]]:
 
 
 def label_of(written: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", written).lower().split())
+    return " ".join(unicodedata.normalize("NFKC", written).lower().split()).rstrip(".")
 
 
 def _read(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:

@@ -24,7 +24,7 @@ def write(path, content):
         (
             "a.csv",
             '\ufeffMy posts\r\n\r\n Label ;id;"Text"\r\n'
-            'FALSE;1;"Nice, ""really"" nice"\r\n;;\r\nYes ;2;"You twerp\r\nreally"\r\n',
+            'FALSE;1;"Nice, ""really"" nice"\r\n;;\r\nYes. ;2;"You twerp\r\nreally"\r\n',
         ),
         ("a.tsv", 'text\tlabel\nNice, "really" nice\t0.0\n"You twerp\nreally"\t1.0\n'),
         (
