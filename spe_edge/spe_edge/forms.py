@@ -29,7 +29,7 @@ _DRAWN = {
     "|)": "d",
 }
 _DRAWN_LETTER = re.compile("|".join(map(re.escape, _DRAWN)))
-_NEVER_A_MASK = '.,:;/\\"()[]{}<>=`… '
+_NEVER_A_MASK = '.,:;/\\"()[]{}<>+=`… '
 _DROPPED, _MASKED = Glyph(("",), "separators"), Glyph(("?",), "mask")
 _MOST_CHOICES = 48
 

@@ -58,7 +58,11 @@ class Reader:
         options = forms(token)
         found = [reading for form in options if form.tricks for reading in self._spelt(form)]
         if not exact and not any(r.word in self.lexicon.plain and "mask" not in r.tricks for r in found):
-            unmasked = [form for form in options if "?" not in form.letters]
+            # One hyphen or full stop is punctuation, and no licence to respell what is around it.
+            lone = sum(not character.isalnum() for character in token) < 2
+            unmasked = [
+                f for f in options if "?" not in f.letters and not (lone and "separators" in f.tricks)
+            ]
             found += [reading for form in unmasked[:2] for reading in self._misspelt(form, to_beat)]
         return ranked(found)
 
@@ -97,7 +101,7 @@ class Reader:
             found += self._costed(others, form, typed, found[0].score - _CONTENDING if found else to_beat)
         named = [self._named(reading, typed) for reading in ranked(found)]
         if len(typed) > 3 and typed != (backwards := typed[::-1]) and self.weight(backwards) >= HEAVY:
-            named.append(self.reading(backwards, form.cost + 8, (*form.tricks, "reversed"), Means.DELIBERATE))
+            named.append(self.reading(backwards, form.cost + 8, (*form.tricks, "reversed"), Means.STYLE))
         return ranked(named)
 
     def _costed(self, words: set[str], form: Form, typed: str, to_beat: float) -> list[Reading]:
@@ -119,11 +123,13 @@ class Reader:
         if reading.tricks or (trick == "stretched" and not excusable):
             means = Means.DELIBERATE
         elif trick == "stretched":
-            means = Means.EMPHASIS
+            means = Means.STYLE
         else:
             # People misspell "hypocrite" honestly, but nobody writes "shyt" by mistake.
             knowing = not excusable and len(reading.word) <= 5 and self.weight(reading.word) >= HEAVY
-            means = Means.DELIBERATE if knowing else Means.SLIP
+            means = (
+                Means.SLIP if not knowing else Means.STYLE if trick == "dropped_letters" else Means.DELIBERATE
+            )
         return reading._replace(tricks=(*reading.tricks, trick), means=means)
 
 

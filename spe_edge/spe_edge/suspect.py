@@ -10,7 +10,7 @@ class Means(enum.IntEnum):
     """How much the way of writing says by itself, whatever the word."""
 
     SLIP = 0  # could be an accident: a typo, a missing space
-    EMPHASIS = 1  # on purpose, and commonly honest: soooo
+    STYLE = 1  # on purpose, and commonly honest: stretching, abbreviating
     DELIBERATE = 2  # on purpose: leetspeak, masks, spacing, styled letters
     EVASIVE = 3  # made to pass filters, though not always by the guilty: example[.]com
     DISHONEST = 4  # has no honest use: another script's letters inside an English word

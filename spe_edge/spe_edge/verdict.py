@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from spe_edge.explain import explain
-from spe_edge.lexicon import FILTERED, HEAVY
+from spe_edge.lexicon import FILTERED, HEAVY, lexicon
 from spe_edge.reader import THOROUGH_FROM, Reader
 from spe_edge.result import Evidence, Span, Verdict
 from spe_edge.scan import rewrite
@@ -15,8 +15,11 @@ Scorer = Callable[[list[str]], Sequence[dict[str, float]]]
 WEIGHED_WORDS = 8  # for each post, the words that the classifier is asked about
 _CONTEXT = 120  # characters on each side
 _HARMFUL = 0.5
-_UNSURE, _LIKELY, _SURE = 0.5, 0.6, 0.9  # confidences
-_TARGETED = 0.25  # the weight of a word that is often attacked, or often used to attack
+_UNSURE, _LIKELY, _SURE = 0.5, 0.6, 0.85  # confidences
+# Weights. A slip can only make a post suspicious, so it needs less than a trick, which makes it disguised.
+_TARGETED, _TARGETED_BY_SLIP = 0.25, 0.15
+_FUNCTION_WORD = -6.5  # a log-frequency: "they" is common in abuse, but no target
+_HIDING = frozenset({"leetspeak", "mask", "spaced"})
 # In a word that does not matter, these are worth a harmless span. Anything else there is left as it is.
 _DECORATIVE = frozenset({"invisible", "leetspeak", "lookalike", "marks", "spaced", "stretched", "styled"})
 
@@ -89,10 +92,7 @@ def _carries_weight(
     left, word, right = around
     (scores,) = scorer([left + word + right])
     harm = max(scores.values(), default=0.0)
-    if weight and (
-        harm >= _HARMFUL
-        or (weight >= _TARGETED and suspect.confidence >= _SURE and suspect.best.means == Means.SLIP)
-    ):
+    if weight and (harm >= _HARMFUL or _is_targeted(suspect, weight)):
         return True
     if weight is None:
         floor, least, margin = 0.0, 0.25, 1e-6
@@ -107,6 +107,15 @@ def _carries_weight(
         if max(map(abs, shifts) if weight is None else shifts) >= least:
             return True
     return False
+
+
+def _is_targeted(suspect: Suspect, weight: float) -> bool:
+    """A sure reading of a word that abuse often uses, altered in a way that is no mere decoration."""
+    if suspect.confidence < _SURE or lexicon().as_typed(suspect.best.word) > _FUNCTION_WORD:
+        return False
+    if suspect.best.means == Means.SLIP:
+        return weight >= _TARGETED_BY_SLIP
+    return weight >= _TARGETED and not _HIDING.isdisjoint(suspect.best.tricks)
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str, str]:

@@ -10,7 +10,7 @@ from spe_edge.lexicon import HEAVY
 from spe_edge.reader import LONGEST_WORD, TRANSPARENT, Reader, ranked
 from spe_edge.suspect import Means, Reading, Suspect
 
-_GREEK_TWINS = "αιουΑΒΕΗΙΚΜΝΟΡΤΥΧ"
+_GREEK_TWINS = "αιοσυΑΒΕΗΙΚΜΝΟΡΤΥΧ"
 
 
 def suspect_in(reader: Reader, token: str, start: int, as_typed: float) -> Suspect | None:
@@ -57,6 +57,8 @@ def suspect_in(reader: Reader, token: str, start: int, as_typed: float) -> Suspe
                     ),
                 ]
             )
+    elif borrowed and latin and (counted := _number_and_word(reader, token)):
+        readings = counted
     if not readings:
         return None
     suspect = Suspect(start, start + len(token), token, readings, as_typed)
@@ -82,6 +84,20 @@ def _thinned(token: str) -> str:
             kept.append(character)
         last_trick = trick
     return unicodedata.normalize("NFC", "".join(kept[: 6 * LONGEST_WORD]))
+
+
+def _number_and_word(reader: Reader, token: str) -> list[Reading]:
+    """In "3аm" only the letters are disguised."""
+    word = token.lstrip("0123456789")
+    number = token.removesuffix(word)
+    found = reader.read(word, exact=True) if number and word.isalpha() and len(word) > 1 else []
+    known = [reading for reading in found[:1] if reading.word in reader.lexicon.plain]
+    is_leet = known and any(reader.weight(reading.word) for reading in reader.read(token, exact=True))
+    return (
+        []
+        if is_leet or "GREEK" in map(script, word)
+        else [reading._replace(word=number + reading.word) for reading in known]
+    )
 
 
 def _invisible_spaces(reader: Reader, token: str) -> list[Reading]:

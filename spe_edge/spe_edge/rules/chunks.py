@@ -3,6 +3,7 @@
 import math
 import re
 
+from spe_edge.glyphs import glyph
 from spe_edge.lexicon import HEAVY
 from spe_edge.reader import Reader
 from spe_edge.rules import tokens
@@ -24,7 +25,11 @@ def suspects(reader: Reader, chunk: str, start: int) -> list[Suspect]:
         return []
     if "." in shape and chunk.isascii() and (plain := _between_punctuation(reader, chunk, start)) is not None:
         return plain
-    whole = _with_edges(reader, chunk, shape, start)
+    # Chinese and Japanese put no space around a Latin word, so their characters are never its masks.
+    unspaced = "w" in shape and any(
+        kind == "w" and not glyph(c).letters for c, kind in zip(chunk, shape, strict=True)
+    )
+    whole = None if unspaced else _with_edges(reader, chunk, shape, start)
     if "." not in shape and "w" not in shape and (whole or "$" not in shape.strip("$")):
         return _found(whole)
     places = [part.span() for part in _PART.finditer(shape)]

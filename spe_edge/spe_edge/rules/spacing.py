@@ -19,6 +19,8 @@ def spaced_letters(reader: Reader, text: str) -> Iterator[Suspect]:
     for run in _SPACED.finditer(text.translate(SHAPES)):
         places = [letter.span() for letter in re.compile(r"[a1$]~*").finditer(run.string, *run.span())]
         letters = [text[a:b] for a, b in places]
+        if len(letters) == 3 and text[places[0][1]] == ",":
+            continue  # a list
         # The run may begin or end with a word of one letter: "a l o s e r".
         options = []
         for first in (0, 1) if letters[0].lower() in "aiu" else (0,):
@@ -78,7 +80,11 @@ def split_words(reader: Reader, text: str, words: list[str], odd: list[int]) -> 
             continue
         weight = reader.weight(word)
         # "bull shit" hides nothing that "bullshit" would show.
-        if not (reader.thorough or weight) or max(map(reader.weight, parts)) >= max(HEAVY, weight - 0.1):
+        if (
+            not (reader.thorough or weight)
+            or len(set(parts)) == 1
+            or max(map(reader.weight, parts)) >= max(HEAVY, weight - 0.1)
+        ):
             continue
         means = Means.DELIBERATE if weight >= HEAVY else Means.SLIP
         reading = reader.reading(word, _SPLITTING_COST, ("split",), means)
