@@ -24,7 +24,7 @@ def draw(
         value, low, high = np.array(shares).T
         where = centres + (place - (len(bars) - 1) / 2) * width
         errors = {"yerr": (value - low, high - value), "ecolor": "#444", "capsize": 3}
-        axes.bar(where, value, width * 0.92, label=name, color=COLOURS[place], **errors)  # type: ignore[arg-type]
+        axes.bar(where, value, width * 0.92, label=name, color=COLOURS[place], **errors)  # type: ignore[arg-type, unused-ignore]
     axes.hlines(published, centres - 0.44, centres + 0.44, "black", "dashed", label="Lin's published figure")
     axes.axhline(0, color="#444", linewidth=0.8)
     axes.set_xticks(centres, [f"{attack} attack" for attack in attacks])
