@@ -15,8 +15,9 @@ import requests
 from clearpost.server import worker
 from tests.serving import serving
 
-# The second text is too long to check. It puts the request in the batches' queue at no cost to the tests.
-HEAVY = {"texts": ["Only an 1d10t would wire it that way. " * 150, "x" * 50_000]}
+# No sentence repeats, since the chain reads a repeated one only once. The second text is too long to check:
+# it puts the request in the batches' queue at no cost to the tests.
+HEAVY = {"texts": [" ".join(f"Only an 1d10t would wire pin {n} that way." for n in range(400)), "x" * 50_000]}
 
 
 @pytest.fixture(scope="module")
