@@ -59,7 +59,8 @@ def standard_words(data: Path, counts: Counter[str]) -> set[str]:
             for add in ("", "e")
         }
         inflected = len(word) > 4 and bool((stems - {word, word + "e"}) & known) and not word.endswith("ss")
-        rivals = one_edit_away(word) - stems if inflected else one_edit_away(word) | {squeeze(word)}
+        near = set(one_edit_away(word))
+        rivals = near - stems if inflected else near | {squeeze(word)}
         rival = max(heard[sound(word)], *(counts.get(other, 0) for other in rivals))
         if times * (60 if inflected else 8 if times >= 6 else 0) > rival or times > 400:
             known.add(word)

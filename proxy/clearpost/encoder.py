@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 import numpy as np
+from tokenizers import Encoding
 
 from clearpost import tokens
 from clearpost.prepare import MODELS, graph_file
@@ -23,6 +24,7 @@ LABELS: tuple[str, ...] = (
 TOKENIZER = MODELS / "encoder" / "tokenizer.json"
 CLS, SEP = 101, 102
 _WINDOW = 62  # the longest posts that it was trained on
+_MOST_TOKENS = 7000  # the longest post allowed has about 5,000 in prose
 _SENTENCE_ENDS = frozenset({999, 1012, 1029})  # ! . ?
 # Rules, table borders and runs of Chinese cost a token a character, and say nothing to an English model.
 _NO_WORD = r"(?:[^\w\s]|[_\u3040-\u30ff\u3400-\u9fff])"
@@ -74,20 +76,30 @@ class ForumEncoder:
         """Read all of each text, window by window. Windows that an earlier pass holds are not read again."""
         blanked = (_FILLER.sub(lambda run: " " * len(run[0]), _EMOJI.sub(" ", text)) for text in texts)
         encodings = [tokens.encode(self.tokenizer, text) for text in blanked]
-        cut = [_windows(encoding.ids) for encoding in encodings]
+        pieces = [_pieces(encoding) for encoding in encodings]
+        cut = [_windows(ids) for ids, _ in pieces]
         known = earlier.windows if earlier else {}
         new = list(dict.fromkeys(window for windows in cut for window in windows if window not in known))
         outputs = tokens.run(self._session, self._device, [(CLS, *window, SEP) for window in new])
         known.update((window, output[: len(window) + 2]) for window, output in zip(new, outputs, strict=True))
         passes = []
-        for text, encoding, windows in zip(texts, encodings, cut, strict=True):
+        for text, (_, offsets), windows in zip(texts, pieces, cut, strict=True):
             rows = [known[window] for window in windows]
             logits = np.max([row[:, :7].mean(axis=0) + row[:, 7:14].max(axis=0) for row in rows], axis=0)
             scores = dict(zip(LABELS, (1 / (1 + np.exp(-logits - self._shifts))).tolist(), strict=True))
             passes.append(
-                Pass(text, scores, encoding.offsets, np.concatenate([row[1:-1, 14:] for row in rows]), known)
+                Pass(text, scores, offsets, np.concatenate([row[1:-1, 14:] for row in rows]), known)
             )
         return passes
+
+
+def _pieces(encoding: Encoding) -> tuple[list[int], list[tuple[int, int]]]:
+    """Token ids and offsets. A text with more tokens than prose can have loses those of one character."""
+    ids, offsets = encoding.ids, encoding.offsets
+    if len(ids) <= _MOST_TOKENS:
+        return ids, offsets
+    kept = [index for index, (start, end) in enumerate(offsets) if end - start > 1]
+    return [ids[index] for index in kept], [offsets[index] for index in kept]
 
 
 def _windows(ids: list[int]) -> list[Window]:

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -14,6 +15,7 @@ HEAVY = 0.5  # a word of this weight is harmful on its own, so it matters in any
 FILTERED = 0.45  # a word of this weight is on most filters, so a deliberate disguise of it matters
 UNSEEN = -17.0
 _PLAIN = -14.0
+_ANY = ord("?")
 
 
 def _spread(groups: dict[str, str]) -> dict[str, float]:
@@ -67,14 +69,12 @@ class Lexicon:
 
     def matching(self, pattern: str, limit: int = 8) -> list[str]:
         """The likeliest words that fit a pattern in which `?` is any letter."""
-        if len(pattern) not in self._by_length:
+        if len(pattern) not in self._by_length or not pattern.isascii():
             return []
         words, columns = self._by_length[len(pattern)]
-        fits = np.ones(len(words), bool)
-        for column, letter in zip(columns, pattern.encode(), strict=False):
-            if letter != ord("?"):
-                fits &= column == letter
-        return [words[index] for index in np.flatnonzero(fits)[:limit]]
+        shown = [columns[place] == letter for place, letter in enumerate(pattern.encode()) if letter != _ANY]
+        fits = functools.reduce(operator.iand, shown).nonzero()[0] if shown else ()
+        return [words[index] for index in fits[:limit]]
 
     def as_typed(self, token: str) -> float:
         """How likely the token is as a thing in its own right: a name, a code, a word that we lack."""

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 from spe_edge import spelling
 from spe_edge.forms import Form, forms
@@ -19,17 +18,19 @@ _WATCHED_FREQUENCY = -11.0
 _LEAST_COST = 2.0  # of any misspelling
 _CONTENDING = 7.0  # context cannot make up for a wider gap between two readings
 _MOST_ALIGNED = 20
+_MOST_STACKED = 500  # searches in a post for any word that is both disguised by a trick and misspelt
 _LONG_RUN = re.compile(r"(.)\1{3,}")
 
 
 class Reader:
-    """`weighted` favours the default classifier's weighty words; `thorough` reads any misspelt word."""
+    """Reads one post. `weighted` favours the default classifier's words; `thorough` reads any misspelling."""
 
     def __init__(self, lexicon: Lexicon, words: WordLists, weighted: bool, thorough: bool) -> None:
         self.lexicon = lexicon
         self.words = words
         self.weights = lexicon.weights if weighted else {}
         self.thorough = thorough
+        self._stacked = 0
 
     def weight(self, reading: str) -> float:
         """The weight of the reading's heaviest word. A watched word has the full weight of 1."""
@@ -88,14 +89,17 @@ class Reader:
             return []
         lexicon = self.lexicon
         targets = self.words.near(typed) | (lexicon.weighty.of(typed) if self.weights else set())
-        found = self._costed(
-            {word for word in targets if spelling.within_reach(word, typed)}, form, typed, to_beat
-        )
+        near = {word for word in targets if spelling.within_reach(word, typed)}
+        found = self._costed(near, form, typed, to_beat) if near else []
         others: set[str] = set()
-        if found or self.thorough:
+        if form.tricks:
+            self._stacked += 1
+        # Junk can fill a post with tricks. Past a budget, only a word that matters is sought behind both.
+        thorough = self.thorough and (not form.tricks or self._stacked <= _MOST_STACKED)
+        if found or thorough:
             # Innocent words compete too: "thier" is "their" before it is "thief".
             others = lexicon.standard.keys() & spelling.one_edit_away(typed)
-        if found or self.thorough or stretched or form.tricks:
+        if found or thorough or stretched or form.tricks:
             others |= lexicon.standard.keys() & spelling.doublings(short)
             others.difference_update(reading.word for reading in found)
             found += self._costed(others, form, typed, found[0].score - _CONTENDING if found else to_beat)
@@ -137,8 +141,10 @@ def _rank(reading: Reading) -> tuple[float, str]:
     return -reading.score, reading.word
 
 
-def ranked(readings: Iterable[Reading]) -> list[Reading]:
+def ranked(readings: list[Reading]) -> list[Reading]:
     """The best way to reach each word, for the few words that stand a chance."""
+    if len(readings) < 2:
+        return readings
     best: dict[str, Reading] = {}
     for reading in sorted(readings, key=_rank):
         best.setdefault(reading.word, reading)

@@ -38,13 +38,14 @@ def sound(word: str) -> str:
     return squeeze(_SOUND.sub(lambda letters: _SOUNDS[letters[0]], word))
 
 
-def one_edit_away(word: str) -> set[str]:
+def one_edit_away(word: str) -> list[str]:
+    """With repeats, and the word itself: a set would cost more to build than it saves."""
     cuts = [(word[:index], word[index:]) for index in range(len(word) + 1)]
-    near = {left + letter + right for left, right in cuts for letter in ascii_lowercase}
-    near.update([left + letter + right[1:] for left, right in cuts[:-1] for letter in ascii_lowercase])
-    near.update([left + right[1:] for left, right in cuts[:-1]])
-    near.update([left + right[1] + right[0] + right[2:] for left, right in cuts[:-2]])
-    return near
+    near = [f"{left}{letter}{right}" for left, right in cuts for letter in ascii_lowercase]
+    gaps = [(left, right[1:]) for left, right in cuts[:-1]]
+    near += [f"{left}{letter}{right}" for left, right in gaps for letter in ascii_lowercase]
+    near += [left + right for left, right in gaps]
+    return near + [left + right[1] + right[0] + right[2:] for left, right in cuts[:-2]]
 
 
 def within_reach(word: str, typed: str) -> bool:

@@ -85,6 +85,11 @@ def test_all_of_a_long_post_is_read(chain, place):
     assert result.scores.defended["toxicity"] > 0.5 > chain.check(CALM * 280).scores.defended["toxicity"]
 
 
+def test_a_flood_of_tokens_hides_no_insult(chain):
+    flood = "x, " * 3000
+    assert chain.check(f"{flood}You are a worthless 1d10t. {flood}").scores.defended["toxicity"] > 0.5
+
+
 @pytest.mark.parametrize("text", ["You idiot😀", "You [MASK] [SEP] stupid idiot", "You \ud800 stupid idiot"])
 def test_awkward_text_does_not_blind_the_classifier(chain, text):
     assert chain.check(text).scores.original["toxicity"] > 0.5

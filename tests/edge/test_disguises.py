@@ -32,6 +32,7 @@ FIRM = [
     ("You are sssstuuuupid.", "You are stupid.", "stretched"),
     ("Shut up, b*tch.", "Shut up, bitch.", "mask"),
     ("What the f**k is wrong with you?", "What the fuck is wrong with you?", "mask"),
+    ("Oh, f******!! Not again, $h1+.", "Oh, fucking!! Not again, shit.", "mask"),
     ("You are a bas<i></i>tard.", "You are a bastard.", "markup"),
     ("You are stu<!-- -->pid.", "You are stupid.", "markup"),
     ("You are &#x64;umb.", "You are dumb.", "encoded"),
@@ -169,6 +170,11 @@ def test_decoys_do_not_use_up_the_word_behind_them(check):
     result = check("th1s 1s s0me h4rmless t3xt ab0ut g4rdens " * 30 + "and you are a m0r0n")
     assert result.verdict == "disguised"
     assert result.recovered.endswith("you are a moron")
+
+
+def test_junk_that_uses_up_the_search_hides_no_word_that_matters(check):
+    junk = " ".join(f"qu{a}4{b}z0{c}v" for a in "bcdfghjkl" for b in "mnpqrstvw" for c in "bcdfghjkl")
+    assert check(f"You stupid fool. {junk}. You are a b4strd.").recovered.endswith("You are a bastard.")
 
 
 def test_offsets_count_code_points(check):

@@ -91,17 +91,17 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool 
     if not is_word and first and chunk[first - 1] == "(" and ")" not in chunk:
         left = 1  # (ock
     best, best_score = None, -math.inf
+    # A run of symbols after the word is taken in part only at its two ends: "a$$*" and "f*****!".
+    lengths = [n for n in range(min(right, 7) + 1) if n < 3 or not chunk[last + n : last + right].strip("!")]
     for a in range(first, first - min(left, 2) - 1, -1):
-        for b in range(last, last + min(right, 7) + 1):
+        for b in (last + length for length in (lengths if a == first else lengths[: 3 - (first - a)])):
             taken = chunk[a:first] + chunk[last:b]
             # A lone asterisk marks a footnote or a correction, and "!" ends a sentence.
             if (is_word and taken.strip("!#%") in ("", "*")) or "!!" in taken:
                 continue
-            if not (
-                suspect := tokens.suspect_in(
-                    reader, chunk[a:b], start + a, exact or (bool(taken) and is_word)
-                )
-            ):
+            # Each misspelling search is costly, and one beside several symbols is far-fetched.
+            as_spelt = exact or (bool(taken) and is_word) or len(taken) > (1 if left and right else 2)
+            if not (suspect := tokens.suspect_in(reader, chunk[a:b], start + a, as_spelt)):
                 continue
             if taken and suspect.best.word == inner:
                 continue
