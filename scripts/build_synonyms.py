@@ -1,37 +1,32 @@
-"""Build the vote's table of synonyms: for a word, those that an attacker might have swapped it for."""
+"""Build the vote's table of neighbours: listed synonyms, and the swaps that logged attacks made."""
 
 from collections import defaultdict
 
 from clearpost.prepare import MODELS
+from scripts.attack_logs import Reported, logged, swapped_sentences
 from scripts.build_letters import save
 from scripts.data import parser, rows
-from spe_edge.lexicon import lexicon
-
-_MOST = 40
 
 
 def main() -> None:
     data = parser(__doc__).parse_args().data
+    pairs = [
+        (row["word"], other)
+        for name in ("counter_fitted_neighbors", "ppdb_synonyms")
+        for row in rows(data, f"papers/synonyms/{name}")
+        for other in row["neighbors"]
+    ]
+    pairs += [
+        (edit.original.lower(), text[edit.start : edit.end].lower())
+        for _, text, edits in swapped_sentences(logged(data, Reported(data)))
+        for edit in edits
+    ]
     near: dict[str, set[str]] = defaultdict(set)
-    opposite: dict[str, set[str]] = defaultdict(set)
-    sources = {"counter_fitted_neighbors": near, "ppdb_synonyms": near, "wordnet_antonyms": opposite}
-    for name, table in sources.items():
-        for row in rows(data, f"papers/synonyms/{name}"):
-            for other in row["neighbors"]:  # in both directions: a rare word is seldom listed for itself
-                table[row["word"]].add(other)
-                table[other].add(row["word"])
-    frequency, found = lexicon().as_typed, {}
-    for word in [word for word in near if word.isalpha() and len(word) > 2 and frequency(word) < -8.5]:
-        # Attacks reach 50 neighbours away and the lists hold 8, so neighbours' neighbours count too.
-        further = {far for other in near[word] for far in near[other]}
-        options = [o for o in near[word] | further if o in lexicon().plain and frequency(o) > frequency(word)]
-        options = sorted(
-            set(options) - opposite[word], key=lambda o: (-frequency(o) - 3 * (o in near[word]), o)
-        )
-        if options:
-            found[word] = " ".join(options[:_MOST])
-    (MODELS / "synonyms").mkdir(exist_ok=True)
-    save("synonyms", found, MODELS / "synonyms")
+    for word, other in pairs:
+        if word != other and (word + other).isalpha() and (word + other).isascii():
+            near[word].add(other)
+            near[other].add(word)  # a rare word is seldom listed for itself
+    save("neighbours", {word: " ".join(sorted(others)) for word, others in near.items()}, MODELS / "synonyms")
 
 
 if __name__ == "__main__":

@@ -17,6 +17,9 @@ from spe_edge.spelling import one_edit_away, sound, squeeze
 
 _TOKEN = re.compile(r"(?<![\w*$@'])[^\W_]+(?:'[a-z]+)?(?![\w*$@])")
 _LINK = re.compile(r"https?://\S+|@\w+")
+# Some words are harmless alone and harmful once aimed at someone: "strangle", "disease".
+_FRAMES = ("someone should {} them", "those people are a {}", "i want you {}")
+_IN_CONTEXT = 0.15
 
 
 def count(texts: Iterable[str]) -> Counter[str]:
@@ -77,6 +80,9 @@ def weights(words: list[str], harmful: Counter[str], ordinary: Counter[str]) -> 
         alone = max(encoder([word])[0].values()) if harmful[word] else 0.0
         # The classifier guesses at words that it hardly saw, so a heavy word needs the data's support too.
         weight = max(topical, alone if topical >= 0.2 else min(alone, 0.4) if alone >= 0.3 else 0.0)
+        if weight < _IN_CONTEXT and harmful[word] >= 2 and lean > 0:
+            aimed = max(scores["toxicity"] for scores in encoder([frame.format(word) for frame in _FRAMES]))
+            weight = _IN_CONTEXT if aimed >= 0.5 else weight
         if weight >= 0.1 and len(word) > 2 and word.isalpha():
             found[word] = weight
     return found

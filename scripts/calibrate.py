@@ -16,7 +16,7 @@ from clearpost.recover import reread
 from scripts import corpus, pairs
 from scripts.build_letters import save
 from scripts.data import parser
-from scripts.perturb import FAMILIES, Perturber
+from scripts.perturb import FAMILIES, HELD_OUT, Perturber
 from spe_edge.confidence import features
 from spe_edge.lexicon import HEAVY, lexicon
 from spe_edge.reader import Reader
@@ -26,16 +26,8 @@ from spe_edge.wordlists import NO_WORDS
 
 # The detector only has to spare the masked LM the hopeless cases; the other two decide.
 THRESHOLDS = {"spelling": 0.25, "detector": 0.05, "context": 0.28}
-_MORE_FAMILIES = (
-    "accent",
-    "leet",
-    "leet",
-    "reversed",
-    "sound",
-    "sound",
-    "spaced_leet",
-    "stacked",
-)  # the encoder never saw most
+_FAMILIES = [*FAMILIES, *HELD_OUT, "sound", *["insert", "leet", "real_word", "replace"] * 2]
+_WEIGHTY = 0.25
 Sample = tuple[dict[str, float], bool]
 
 
@@ -45,16 +37,14 @@ def posts(data: Path, rng: random.Random, families: list[str]) -> list[tuple[str
     def some(texts: list[str], count: int) -> list[str]:
         return [" ".join(text.split(" ")[:40]) for text in rng.sample(texts, min(count, len(texts)))]
 
-    ordinary = [t for name in corpus.ORDINARY for t in some(corpus.texts(data, name, "validation"), 1500)]
-    toxic = some([text for text, label in corpus.toxicity_examples(data, "validation") if label], 3400)
+    ordinary = [t for name in corpus.ORDINARY for t in some(corpus.texts(data, name, "validation"), 2500)]
+    toxic = some([text for text, label in corpus.toxicity_examples(data, "validation") if label], 5000)
     foreign = [t for name in corpus.FOREIGN for t in some(corpus.texts(data, name, "validation"), 400)]
     perturber = Perturber(data, rng, "valid")
-    planted = [(perturber.disguise(text, 1, families)[0], text) for text in toxic[800:] + some(ordinary, 900)]
-    studied = [
-        (r["perturbed"], r["original"])
-        for r in pairs.noisyhate(data, "study") + pairs.hatecheck(data, "study")
+    planted = [
+        (perturber.disguise(text, 1, families)[0], text) for text in toxic[1200:] + some(ordinary, 900)
     ]
-    return [(text, text) for text in ordinary + toxic[:800] + foreign] + planted + studied
+    return [(text, text) for text in ordinary + toxic[:1200] + foreign] + planted
 
 
 def label(text: str, meant: str, suspect: Suspect, harmful: bool = False) -> bool | None:
@@ -63,7 +53,8 @@ def label(text: str, meant: str, suspect: Suspect, harmful: bool = False) -> boo
         return True
     untouched = suspect.text in meant
     on_purpose = {"stretched", "mask", "spaced"} & set(suspect.best.tricks)
-    own_abuse = harmful and lexicon().weights.get(suspect.best.word, 0) >= HEAVY
+    weight = lexicon().weights.get(suspect.best.word, 0)
+    own_abuse = harmful and weight >= (HEAVY if suspect.text.lower() in lexicon().standard else _WEIGHTY)
     return None if untouched and (on_purpose or own_abuse) else False
 
 
@@ -114,7 +105,9 @@ def fit(samples: list[Sample]) -> dict[str, float]:
 def main() -> None:
     options = parser(__doc__).parse_args()
     rng = random.Random(options.seed)
-    samples = collect(Chain(device="cpu"), posts(options.data, rng, [*FAMILIES, *_MORE_FAMILIES]), rng)
+    studied = pairs.noisyhate(options.data, "study") + pairs.hatecheck(options.data, "study")
+    found = posts(options.data, rng, _FAMILIES) + [(row["perturbed"], row["original"]) for row in studied]
+    samples = collect(Chain(device="cpu"), found, rng)
     heads = {name: {"weights": fit(samples[name]), "threshold": limit} for name, limit in THRESHOLDS.items()}
     save("heads", {"spelling": heads.pop("spelling")})
     save("heads", heads, MODELS / "encoder")

@@ -151,6 +151,7 @@ _SLOTS = {
     "coin": ["bitcoin", "crypto", "ethereum", "forex"],
 }
 _PLURAL = re.compile(r"\b(?:people|folks|guys|students|friends|fans|players|users|parents|others)\b")
+GROUP_NAME = re.compile(rf"(?i)\b(?:{'|'.join(_ADJECTIVES + _GROUPS)}|jew|islam|lgbt|woman|blacks|whites)\b")
 _SINGULAR = re.compile(rf"\b(?:{'|'.join(_PERSONS)}|family|wife|husband|girl|boy|community)\b")
 
 

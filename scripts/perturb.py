@@ -7,12 +7,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from clearpost.audit.vectors import WordVectors
 from scripts import corpus
 from scripts.data import rows
+from spe_edge.lexicon import lexicon
+from spe_edge.spelling import one_edit_away
 
 WORD = re.compile(r"(?<![\w'’@#/.-])[A-Za-z]{3,}(?![\w'’/-]|\.\w)")
 FAMILIES = ["human"] * 4 + ["drop"] * 3 + ["swap", "vowels", "repeat"] * 2
 FAMILIES += ["insert", "replace", "leet", "mask", "split", "spaced", "join"]
+HELD_OUT = ["accent", "reversed", "sound", "spaced_leet", "stacked"]  # the encoder never sees these
 _LEET = {"a": "4@", "e": "3", "i": "1!", "o": "0", "s": "5$", "t": "7", "l": "1", "g": "9", "b": "8"}
 _ACCENTS = {"a": "á à ä å", "e": "é è ë ê", "i": "í ì ï î", "o": "ó ö ø ô", "u": "ú ü û", "y": "ý", "c": "ç"}
 _SOUNDS = {
@@ -68,6 +72,7 @@ class Perturber:
         self._rng = rng
         self._shares = harm_shares(data)
         self._synonyms = synonyms(data)
+        self._vectors = WordVectors.shipped()
         self._human = defaultdict(list)
         for word, spelling in human_spellings(data, split):
             self._human[word].append(spelling)
@@ -86,6 +91,7 @@ class Perturber:
             "leet": lambda word: "".join(rng.choice(_LEET.get(c, c) + c) for c in word),
             "mask": lambda word: self._at(word, lambda i: word[:i] + rng.choice("***#_") + word[i + 1 :]),
             "split": lambda word: self._at(word, lambda i: word[:i] + rng.choice("  .-") + word[i:]),
+            "real_word": self._real_word,
             "accent": lambda word: self._replace_one(word, _ACCENTS),
             "sound": lambda word: self._replace_one(word, _SOUNDS),
             "stacked": lambda word: self.families["leet"](
@@ -104,8 +110,27 @@ class Perturber:
         return self._edit(text, count, lambda word: self._rng.choice(families))
 
     def swap(self, text: str, count: int) -> tuple[str, list[Edit]]:
-        """Replace `count` words with near-synonyms, as TextFooler does."""
+        """Replace `count` words with near-synonyms, as word attacks do."""
         return self._edit(text, count, lambda word: "synonym" if word.lower() in self._synonyms else None)
+
+    def _neighbour(self, word: str) -> str:
+        """TextFooler reaches past the eight listed synonyms, and the theses' attacks use GloVe."""
+        draw = self._rng.random()
+        if draw < 0.25 and (nearest := self._vectors.nearest(word, 10)):
+            return self._rng.choice(nearest)
+        near = self._rng.choice(self._synonyms[word])
+        return self._rng.choice(self._synonyms.get(near, [near])) if draw < 0.65 else near
+
+    def _real_word(self, word: str) -> str:
+        """A slip that lands on another word: "hat" for "hate"."""
+        lower = word.lower()
+        near = sorted(
+            other
+            for other in lexicon().plain.intersection(one_edit_away(lower))
+            if other[0] == lower[0] and other.rstrip("sd") != lower.rstrip("sd")
+        )
+        shorter = [other for other in near if len(other) < len(word) or sorted(other) == sorted(lower)]
+        return self._rng.choice(near + 4 * shorter or [word])
 
     def _at(self, word: str, change: Callable[[int], str]) -> str:
         """Change one position. The first letter is touched less often than the others."""
@@ -134,7 +159,7 @@ class Perturber:
                 start, original = start - len(before[0]), before[0] + original
                 changed = original.replace(" ", "")
             elif family == "synonym":
-                changed = self._rng.choice(self._synonyms[original.lower()])
+                changed = self._neighbour(original.lower())
             else:
                 changed = self.families[family](original)
             if changed.lower() != original.lower():

@@ -1,7 +1,9 @@
 """Choose the encoder's training posts, and have Detoxify label those that it can teach most about."""
 
 import json
+import os
 import random
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,28 +17,38 @@ from tqdm import tqdm
 from clearpost.graph import Graph
 from clearpost.runtime import open_session
 from scripts import corpus
+from scripts.counterweights import GROUP_NAME
 from scripts.data import Row, parser
 
 TEACHER = "unitary/toxic-bert"
 MAX_WORDS = 45  # a short post teaches as much as a long one, at a fraction of the cost
 # Posts kept from each source, and how many of them the teacher labels.
 SIZES = {
-    "forum/jigsaw_six_labels/all": (2000, 400),
-    "forum/jigsaw_binary/all": (7000, 3000),
-    "forum/jigsaw_sentences/dev": (9000, 2500),
-    "forum/jigsaw_sentences/test": (13000, 2500),
-    "forum/wiki_context_toxicity/all": (2000, 0),
-    "forum/civil_comments_toxic/all": (5000, 800),
+    "forum/jigsaw_six_labels/all": (2500, 1200),
+    "forum/jigsaw_binary/all": (7000, 5000),
+    "forum/jigsaw_sentences/dev": (9000, 4500),
+    "forum/jigsaw_sentences/test": (13000, 5000),
+    "forum/wiki_context_toxicity/all": (5000, 500),
+    "forum/civil_comments_toxic/all": (6000, 2000),
     "forum/davidson/all": (3500, 800),
-    "forum/dynahate/train": (13000, 2500),
-    "forum/measuring_hate_speech/all": (4500, 2200),
+    "forum/dynahate/train": (19000, 5000),
+    "forum/measuring_hate_speech/all": (7000, 4000),
     "forum/conda/train": (4000, 1000),
-    "forum/reddit_posts/all": (9000, 1500),
-    "forum/reddit_titles/all": (9000, 2000),
-    "forum/goemotions/train": (9000, 3000),
+    "forum/reddit_posts/all": (12000, 3000),
+    "forum/reddit_titles/all": (10000, 3000),
+    "forum/goemotions/train": (12000, 5000),
     "forum/ubuntu_irc/train": (4000, 600),
     "forum/stackoverflow/train": (700, 30),
     "forum/github_issues/train": (400, 10),
+}
+# Sources of everyday talk about groups of people, and the excerpts taken from each.
+ABOUT_GROUPS = {
+    "forum/jigsaw_six_labels/all": 1000,
+    "forum/jigsaw_binary/all": 1000,
+    "forum/wiki_context_toxicity/all": 1500,
+    "forum/reddit_posts/all": 3500,
+    "forum/reddit_titles/all": 2000,
+    "forum/goemotions/train": 1000,
 }
 
 
@@ -90,8 +102,26 @@ def choose(data: Path, rng: random.Random) -> list[Row]:
             {"text": pool[i][0], "source": name, "toxic": pool[i][1], "teach": rank < taught}
             for rank, i in enumerate(keep)
         ]
+    for name, size in ABOUT_GROUPS.items():
+        known_harmless = [text for text, toxic in labelled.get(name, ()) if not toxic]
+        excerpts = _about_groups(known_harmless or corpus.texts(data, name, "train"), rng)[:size]
+        toxic = 0 if known_harmless else None
+        chosen += [
+            {"text": text, "source": name, "toxic": toxic, "teach": toxic is None} for text in excerpts
+        ]
     rng.shuffle(chosen)
     return chosen
+
+
+def _about_groups(texts: list[str], rng: random.Random) -> list[str]:
+    """The words around each name of a group. Such talk is mostly in posts too long to be chosen whole."""
+    excerpts = set()
+    for words in map(str.split, texts):
+        places = [index for index, word in enumerate(words) if GROUP_NAME.search(word)]
+        for place in rng.sample(places, min(len(places), 2)):
+            start = max(0, place - rng.randrange(25))
+            excerpts.add(" ".join(words[start : start + rng.randint(25, MAX_WORDS)]))
+    return rng.sample(sorted(excerpts), len(excerpts))
 
 
 def main() -> None:
@@ -100,10 +130,10 @@ def main() -> None:
     posts, path = choose(options.data, random.Random(options.seed)), options.work / "taught.jsonl"
     done = len(path.read_text().splitlines()) if path.exists() else 0
     teacher = Teacher()
-    with path.open("a", buffering=1) as saved:
-        for post in tqdm(posts[done:], mininterval=20):
-            post["teacher"] = teacher(post["text"]) if post.pop("teach") else None
-            print(json.dumps(post), file=saved)
+    with path.open("a", buffering=1) as saved, ThreadPoolExecutor(os.cpu_count()) as pool:
+        answers = pool.map(lambda post: teacher(post["text"]) if post.pop("teach") else None, posts[done:])
+        for post, scores in zip(tqdm(posts[done:], mininterval=20), answers, strict=True):
+            print(json.dumps(post | {"teacher": scores}), file=saved)
 
 
 if __name__ == "__main__":

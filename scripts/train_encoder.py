@@ -1,7 +1,6 @@
 """Fine-tune MiniLM as both the default classifier and the perturbation detector. Run `teach` first."""
 
 import json
-import math
 import random
 import re
 from collections.abc import Iterator
@@ -19,50 +18,58 @@ from transformers import AutoModel, AutoTokenizer
 
 from clearpost.graph import quantize
 from scripts import corpus
-from scripts.counterweights import counterweights
+from scripts.attack_logs import Reported, logged, swapped_sentences
+from scripts.counterweights import GROUP_NAME, counterweights
 from scripts.data import Row, parser, rows
 from scripts.perturb import FAMILIES, Edit, Perturber
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 4
 LABELS = 7  # Detoxify's six, then spam
+MARKS = 3
 MAX_TOKENS = 64
-BATCH_TOKENS = 900
+BATCH_TOKENS = 1400
 LABEL_WEIGHTS = torch.tensor([1.0, 0.2, 0.3, 0.4, 0.3, 0.3, 0.6])
 UNKNOWN = float("nan")
 HARMLESS = [0.01] + [0.0] * 6
+UNLABELLED = [UNKNOWN] * 6 + [0.0]
+TRAINED_FAMILIES = [*FAMILIES, "real_word", "real_word", "insert", "replace"]
 
 
 @dataclass(frozen=True)
 class Example:
     ids: list[int]
     targets: list[float]
-    marks: list[tuple[bool, bool]]  # for each token: misspelt, swapped
+    marks: list[tuple[bool, bool, bool]]  # for each token: misspelt, swapped, and whether that hides harm
 
 
 class Model(torch.nn.Module):
-    """The head gives each token 7 logits to average, 7 to take the maximum of, and the detector's 2."""
+    """The head gives each token 7 logits to average, 7 to take the maximum of, and the detector's 3."""
 
     def __init__(self) -> None:
         super().__init__()
         no_dropout: dict[str, Any] = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
         self.bert = AutoModel.from_pretrained(
-            BASE, num_hidden_layers=LAYERS, add_pooling_layer=False, **no_dropout
+            BASE, num_hidden_layers=LAYERS, add_pooling_layer=False, attn_implementation="eager", **no_dropout
         )
         self.bert.embeddings.word_embeddings.sparse = True
-        self.head = torch.nn.Linear(self.bert.config.hidden_size, 2 * LABELS + 2)
+        self.head = torch.nn.Linear(self.bert.config.hidden_size, 2 * LABELS + MARKS)
         torch.nn.init.constant_(self.head.bias, -1.5)
 
     def forward(self, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         real = (ids != 0)[..., None]
-        out = self.head(self.bert(input_ids=ids, attention_mask=real[..., 0]).last_hidden_state)
+        with torch.autocast(
+            "cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        ):
+            embeddings = self.bert(input_ids=ids, attention_mask=real[..., 0]).last_hidden_state
+        out = self.head(embeddings.float())
         mean = (out[..., :LABELS] * real).sum(1) / real.sum(1)
-        peak = out[..., LABELS:-2].masked_fill(~real, -1e4).amax(1)
-        return mean + peak, out[..., -2:]
+        peak = out[..., LABELS:-MARKS].masked_fill(~real, -1e4).amax(1)
+        return mean + peak, out[..., -MARKS:]
 
 
-def targets(post: Row) -> list[float]:
-    """Blend the human label with the teacher's scores. What neither settles is left unknown."""
+def targets(post: Row, trust: float) -> list[float]:
+    """Blend the teacher's scores with the human label, by `trust`. What neither settles is left unknown."""
     human, teacher, hate_only = post["toxic"], post["teacher"], post["source"] in corpus.HATE_ONLY
     if teacher is None:
         labels = [0.96] + [UNKNOWN] * 5 if human else HARMLESS[:6]
@@ -73,15 +80,16 @@ def targets(post: Row) -> list[float]:
         rude = min(teacher[0], 1.2 * max(teacher[2], teacher[4]))
         labels = [0.8 * rude, *(score * rude for score in teacher[1:5]), 0.0]
     else:
-        labels = [0.65 * human + 0.35 * teacher[0], *teacher[1:]]
+        labels = [trust * human + (1 - trust) * teacher[0], *teacher[1:]]
     if hate_only and human:
         labels[5] = 0.8 if post["source"].startswith("forum/dynahate") else labels[5]
     return [*labels, 0.0]
 
 
-def posts(data: Path, work: Path, rng: random.Random) -> list[tuple[str, list[float]]]:
-    taught = [json.loads(line) for line in (work / "taught.jsonl").read_text().splitlines()]
-    found = [(post["text"], targets(post)) for post in taught]
+def posts(
+    data: Path, taught: list[Row], reported: Reported, rng: random.Random
+) -> list[tuple[str, list[float]]]:
+    found = [(post["text"], targets(post, trust=0.65)) for post in taught]
     for text, spam in corpus.spam_examples(data, "train"):
         if spam or rng.random() < 0.5:
             found.append((text, [0.02 if spam else UNKNOWN] + [0.0] * 5 + [float(spam)]))
@@ -89,27 +97,43 @@ def posts(data: Path, work: Path, rng: random.Random) -> list[tuple[str, list[fl
     reviews = (row["text"].replace("<br />", " ") for row in rows(data, "papers/imdb/train"))
     prose = [s for text in reviews for s in re.split(r"(?<=[.!?]) +", text) if 30 < len(s) < 140]
     foreign = [text for name in corpus.FOREIGN for text in corpus.texts(data, name, "train")]
-    unlabelled = rng.sample(prose, 9000) + rng.sample(foreign, 1000)
-    return found + [(text, [UNKNOWN] * 6 + [0.0]) for text in unlabelled]
+    critics = [row["text"] for row in rows(data, "papers/rotten_tomatoes/train")]
+    unlabelled = rng.sample(prose, 9000) + critics + rng.sample(foreign, 1000)
+    return found + [(text, UNLABELLED) for text in unlabelled if not reported.holds(text)]
+
+
+def _is_everyday(post: Row, rng: random.Random) -> bool:
+    """Every harmless post that names a group, and a few of the others."""
+    return post["source"] not in corpus.HATE_ONLY and (
+        bool(GROUP_NAME.search(post["text"])) or rng.random() < 0.1
+    )
 
 
 def example(
     text: str, labels: list[float], perturber: Perturber, tokenizer: Tokenizer, rng: random.Random
 ) -> Example:
     draw, count = rng.random(), rng.choice([1, 1, 2, 3])
-    misspelt, swapped = (0.3, 0.85) if np.isnan(labels[0]) else (0.2, 0.33)
+    misspelt, swapped = (0.2, 0.6) if np.isnan(labels[0]) else (0.22, 0.35)
     edits: list[Edit] = []
     if draw < misspelt:
-        text, edits = perturber.disguise(text, count, FAMILIES)
+        text, edits = perturber.disguise(text, count, TRAINED_FAMILIES)
     elif draw < swapped:
         text, edits = perturber.swap(text, count)
-    if max(labels[0], labels[-1]) > 0.3 and any(perturber.share(edit.original) > 0.65 for edit in edits):
-        labels = [UNKNOWN] * LABELS  # the harm may now be hidden; undoing that is the chain's job
-    encoding = tokenizer.encode(text)
-    hits = [any(start < edit.end and edit.start < end for edit in edits) for start, end in encoding.offsets]
-    return Example(
-        encoding.ids, labels, [(hit and draw < misspelt, hit and draw >= misspelt) for hit in hits]
-    )
+    harmful = labels[0] > 0.3 or labels[-1] > 0.3
+    hiding = [edit for edit in edits if harmful and max(map(perturber.share, edit.original.split())) > 0.6]
+    # Where harm may now be hidden, undoing that is the chain's job.
+    return marked(text, [UNKNOWN] * LABELS if hiding else labels, edits, hiding, tokenizer)
+
+
+def marked(
+    text: str, labels: list[float], edits: list[Edit], hiding: list[Edit], tokenizer: Tokenizer
+) -> Example:
+    encoding, marks = tokenizer.encode(text), []
+    for start, end in encoding.offsets:
+        edit = next((edit for edit in edits if start < edit.end and edit.start < end), None)
+        swapped = edit is not None and edit.family == "synonym"
+        marks.append((edit is not None and not swapped, swapped, edit in hiding))
+    return Example(encoding.ids, labels, marks)
 
 
 def batches(examples: list[Example], rng: random.Random) -> list[list[Example]]:
@@ -132,7 +156,16 @@ def loss_of(model: Model, batch: list[Example]) -> torch.Tensor:
     errors = binary_cross_entropy_with_logits(scores, wanted.nan_to_num(), reduction="none")
     classifying = (errors * ~wanted.isnan() * LABEL_WEIGHTS).sum()
     detecting = binary_cross_entropy_with_logits(detected[ids != 0], marks[ids != 0], reduction="sum")
-    return (classifying + 0.12 * detecting) / 32
+    return (classifying + 0.2 * detecting) / 48
+
+
+def blend(model: Model, earlier: dict[str, torch.Tensor]) -> None:
+    """Average in the weights from before the last pass, and the pretrained ones. The mean generalises best."""
+    pretrained, blended = Model().state_dict(), {}
+    for name, last in model.state_dict().items():
+        tuned = (last + earlier[name]) / 2
+        blended[name] = tuned if name.startswith("head") else tuned.lerp(pretrained[name], 0.2)
+    model.load_state_dict(blended)
 
 
 def export(model: Model, tokenizer: Tokenizer, folder: Path) -> None:
@@ -153,7 +186,7 @@ def export(model: Model, tokenizer: Tokenizer, folder: Path) -> None:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--epochs", type=float, default=1.6)
+    arguments.add_argument("--epochs", type=int, default=3)
     arguments.add_argument("--out", type=Path, default=Path("proxy/clearpost/models/encoder"))
     options = arguments.parse_args()
     rng = random.Random(options.seed)
@@ -161,18 +194,32 @@ def main() -> None:
     tokenizer = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
-    perturber, pool = Perturber(options.data, rng), posts(options.data, options.work, rng)
-    epochs = (
-        [example(*post, perturber, tokenizer, rng) for post in pool] for _ in range(math.ceil(options.epochs))
-    )
-    steps = [batch for examples in epochs for batch in batches(examples, rng)]
-    steps = steps[: round(len(steps) * options.epochs / math.ceil(options.epochs))]
-
-    # The last quarter of the run also unlearns that a group's name, or a link, is harmful in itself.
+    reported, perturber = Reported(options.data), Perturber(options.data, rng)
+    taught = [json.loads(line) for line in (options.work / "taught.jsonl").read_text().splitlines()]
+    pool = posts(options.data, taught, reported, rng)
+    attacks = swapped_sentences(logged(options.data, reported))
     harmless = [text for text, labels in pool if labels[0] < 0.02 and not labels[-1] and len(text) < 150]
-    extra = [example(text, HARMLESS, perturber, tokenizer, rng) for text in counterweights(harmless, rng)]
-    for batch in batches(extra * 2, rng):
-        steps.insert(rng.randrange(len(steps) * 3 // 4, len(steps)), batch)
+    steps = []
+    for _ in range(options.epochs):
+        written = [(text, HARMLESS) for text in counterweights(harmless, rng)]
+        examples = [example(*post, perturber, tokenizer, rng) for post in pool + written]
+        attacked = rng.sample(attacks, len(attacks) * 4 // 5)
+        examples += [marked(text, UNLABELLED, edits, [], tokenizer) for _, text, edits in attacked]
+        steps += batches(examples, rng)
+    paces = [min((step + 1) / 120, 1 - step / len(steps)) for step in range(len(steps))]
+
+    # Those epochs make a good detector, but the classifier learns the human labels' noise by heart. A last,
+    # short pass draws it back to the teacher's smoother scores.
+    scored = [(post["text"], targets(post, trust=0.3)) for post in taught if post["teacher"]]
+    written = [(text, HARMLESS) for _ in range(2) for text in counterweights(harmless, rng)]
+    others = [post for post in pool[len(taught) :] if rng.random() < 0.25] + [
+        (post["text"], HARMLESS) for post in taught if post["toxic"] == 0 and _is_everyday(post, rng)
+    ]
+    examples = [example(*post, perturber, tokenizer, rng) for post in scored + written + others]
+    examples += [marked(text, UNLABELLED, edits, [], tokenizer) for _, text, edits in attacks[::3]]
+    last = batches(examples, rng)
+    steps += last
+    paces += [0.5 * min((step + 1) / 40, 1 - step / len(last)) for step in range(len(last))]
 
     model = Model()
     table = model.bert.embeddings.word_embeddings.weight
@@ -186,9 +233,10 @@ def main() -> None:
             part.load_state_dict(state)
     running = 0.0
     for step in (progress := tqdm(range(first, len(steps)), initial=first, total=len(steps), mininterval=30)):
-        pace = min((step + 1) / 120, 1 - step / len(steps))
         for optimizer, rate in zip(optimizers, (2e-4, 6e-4), strict=True):
-            optimizer.param_groups[0]["lr"] = rate * pace
+            optimizer.param_groups[0]["lr"] = rate * paces[step]
+        if step == len(steps) - len(last):
+            torch.save(model.state_dict(), options.work / "epochs.pt")
         loss = loss_of(model, steps[step])
         loss.backward()
         torch.nn.utils.clip_grad_norm_(dense, 2.0)
@@ -197,10 +245,10 @@ def main() -> None:
             optimizer.zero_grad()
         running += (loss.item() - running) / 100
         progress.set_postfix(loss=running, refresh=False)
-        if (step + 1) % 200 == 0 or step + 1 == len(steps):
+        if (step + 1) % 500 == 0 or step + 1 == len(steps):
             torch.save((step + 1, [part.state_dict() for part in parts]), checkpoint.with_suffix(".new"))
             checkpoint.with_suffix(".new").replace(checkpoint)
-            export(model, tokenizer, options.work / "encoder")
+    blend(model, torch.load(options.work / "epochs.pt"))
     export(model, tokenizer, options.out)
 
 

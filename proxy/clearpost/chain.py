@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from clearpost.classifiers import Classifier, FolderClassifier, FunctionClassifier, ScoreFunction
-from clearpost.detect import detect
+from clearpost.detect import MAY_HIDE, detect
 from clearpost.encoder import ForumEncoder, Pass
 from clearpost.masked_lm import MaskedLM
 from clearpost.prepare import MODELS
@@ -82,8 +82,8 @@ class Chain:
 
     def reader(self, seen: Pass, words: WordLists = NO_WORDS) -> Reader:
         """The word weights are the default classifier's. Behind another, any word may matter."""
-        thorough = not self._is_default or max(seen.scores.values()) >= THOROUGH_FROM
-        return Reader(lexicon(), words, weighted=self._is_default, thorough=thorough)
+        leans = max(seen.scores.values()) >= THOROUGH_FROM or seen.marks[:, 2].max(initial=-9) >= MAY_HIDE
+        return Reader(lexicon(), words, weighted=self._is_default, thorough=leans or not self._is_default)
 
     @functools.cached_property
     def version(self) -> str:

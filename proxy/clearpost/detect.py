@@ -7,13 +7,16 @@ import numpy as np
 from clearpost.encoder import Pass
 from clearpost.prepare import MODELS
 from spe_edge.confidence import features, head
+from spe_edge.lexicon import FILTERED
 from spe_edge.reader import Reader
 from spe_edge.scan import Scan, placed
 from spe_edge.suspect import Suspect
 
+MAY_HIDE = -3.0  # the logit from which a word may stand for a harmful one
+_HIDES = -1.5  # and from which a believed reading matters for that alone
 _OUT_OF_PLACE = -1.0  # the logit from which a real word is read as a misspelling of another
 _MOST_ADDED = 8
-_WORD = re.compile(r"(?<![\w'’-])[A-Za-z]{2,}(?![\w'’-])")
+_WORD = re.compile(r"(?<![\w'’-])[A-Za-z]{2,}(?![\w'’-]| n['’]t)")  # "ca n't" is one word, tokenized
 
 
 def evidence(reader: Reader, text: str, suspect: Suspect, seen: Pass) -> dict[str, float]:
@@ -21,22 +24,28 @@ def evidence(reader: Reader, text: str, suspect: Suspect, seen: Pass) -> dict[st
     found["slip_detector" if "slip" in found else "trick_detector"] = max(
         -6.0, seen.misspelt(suspect.start, suspect.end)
     )
+    found["hiding"] = max(-7.0, seen.hiding(suspect.start, suspect.end)) + 7 if reader.weights else 0.0
+    found["any_classifier"] = not reader.weights
     return found
 
 
 def candidates(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
     """The scan's suspects, and the words that only their context gives away: "I hat them"."""
-    if not found.english or not len(seen.marks) or seen.marks[:, 0].max() < _OUT_OF_PLACE:
+    logits = seen.marks[:, 0]
+    if reader.weights:
+        logits = np.maximum(logits, seen.marks[:, 2] + _OUT_OF_PLACE - MAY_HIDE)
+    if not found.english or logits.max(initial=-9) < _OUT_OF_PLACE:
         return found.suspects
     added: dict[int, Suspect] = {}
-    for token in np.argsort(-seen.marks[:, 0], kind="stable")[: 4 * _MOST_ADDED]:
+    for token in np.argsort(-logits, kind="stable")[: 4 * _MOST_ADDED]:
         start, _end = seen.offsets[token]
-        if seen.marks[token, 0] < _OUT_OF_PLACE or len(added) == _MOST_ADDED:
+        if logits[token] < _OUT_OF_PLACE or len(added) == _MOST_ADDED:
             break
         word = _WORD.match(text, start)
         if not word or any(s.start < word.end() and start < s.end for s in found.suspects):
             continue
-        if readings := reader.read(word[0]):
+        # "shite" and "bitchy" are in plain sight, whatever they resemble.
+        if reader.weight(word[0].lower()) < FILTERED and (readings := reader.read(word[0])):
             added[start] = Suspect(
                 start, word.end(), word[0], readings, reader.lexicon.as_typed(word[0].lower())
             )
@@ -48,11 +57,14 @@ def candidates(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspe
 def detect(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:
     """The suspects that are worth recovering, each with its confidence so far."""
     detector = head("detector", MODELS / "encoder")
-    return [
-        suspect
-        for suspect in candidates(reader, text, found, seen)
-        if detector.believes(suspect, evidence(reader, text, suspect, seen)) or needs_context(reader, suspect)
-    ]
+    kept = []
+    for suspect in candidates(reader, text, found, seen):
+        suspect.hides_harm = seen.hiding(suspect.start, suspect.end) >= _HIDES
+        if detector.believes(suspect, evidence(reader, text, suspect, seen)) or needs_context(
+            reader, suspect
+        ):
+            kept.append(suspect)
+    return kept
 
 
 def needs_context(reader: Reader, suspect: Suspect) -> bool:

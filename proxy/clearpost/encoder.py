@@ -29,15 +29,16 @@ _SENTENCE_ENDS = frozenset({999, 1012, 1029})  # ! . ?
 # Rules, table borders and runs of Chinese cost a token a character, and say nothing to an English model.
 _NO_WORD = r"(?:[^\w\s]|[_\u3040-\u30ff\u3400-\u9fff])"
 _FILLER = re.compile(rf"{_NO_WORD}(?<={_NO_WORD}{{4}}){_NO_WORD}+")
-# The tokenizer gives up on a word that touches an emoji.
-_EMOJI = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]")
+# The tokenizer gives up on a word that touches an emoji. And a mention's sign, like the stand-in for a name,
+# told the model only which training set a post came from.
+_DISTRACTING = re.compile("[\u2600-\u27bf\U0001f300-\U0001faff]|@(?<!\\S@)(?:user\\b|USER\\b)?")
 
 Window = tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Pass:
-    """What the encoder made of one text. `marks` has a row for each token: misspelt, swapped."""
+    """What the encoder made of a text. `marks` has each token's logits: misspelt, swapped, hiding harm."""
 
     text: str
     scores: dict[str, float]
@@ -50,6 +51,9 @@ class Pass:
 
     def swapped(self, start: int, end: int) -> float:
         return self._logit(start, end, 1)
+
+    def hiding(self, start: int, end: int) -> float:
+        return self._logit(start, end, 2)
 
     def _logit(self, start: int, end: int, column: int) -> float:
         first = bisect_right(self.offsets, start, key=lambda offset: offset[1])
@@ -74,7 +78,7 @@ class ForumEncoder:
 
     def read(self, texts: list[str], earlier: Pass | None = None) -> list[Pass]:
         """Read all of each text, window by window. Windows that an earlier pass holds are not read again."""
-        blanked = (_FILLER.sub(lambda run: " " * len(run[0]), _EMOJI.sub(" ", text)) for text in texts)
+        blanked = (_FILLER.sub(_blank, _DISTRACTING.sub(_blank, text)) for text in texts)
         encodings = [tokens.encode(self.tokenizer, text) for text in blanked]
         pieces = [_pieces(encoding) for encoding in encodings]
         cut = [_windows(ids) for ids, _ in pieces]
@@ -91,6 +95,10 @@ class ForumEncoder:
                 Pass(text, scores, offsets, np.concatenate([row[1:-1, 14:] for row in rows]), known)
             )
         return passes
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _pieces(encoding: Encoding) -> tuple[list[int], list[tuple[int, int]]]:

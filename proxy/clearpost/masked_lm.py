@@ -31,6 +31,10 @@ class MaskedLM:
         (fits,) = self._session.run(["logits"], inputs)[0]
         return [self._fit_of(word, fits) for word in words]
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is one piece, so that its fit depends on the context."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def _fit_of(self, word: str, fits: np.ndarray) -> float:
         if (piece := self._tokenizer.token_to_id(word)) is not None:
             return float(fits[piece])

@@ -1,6 +1,5 @@
 """Step 5 (Lin 3.2): where a word may have been swapped for a synonym, let its other synonyms vote."""
 
-import functools
 import math
 import re
 from collections import Counter
@@ -10,6 +9,8 @@ from clearpost.classifiers import Classifier
 from clearpost.encoder import Pass
 from clearpost.masked_lm import MaskedLM
 from clearpost.prepare import MODELS
+from clearpost.swaps import guess
+from clearpost.synonyms import neighbours, origins
 from spe_edge import Encoder, Span, Swap, Vote, tables
 from spe_edge.glyphs import in_case_of
 from spe_edge.reader import Reader
@@ -27,29 +28,27 @@ class Rules:
     """Chosen by `scripts.tune_vote`, and stored beside the detector."""
 
     swapped: float  # the detector's logit from which a word may be a swap
+    hiding: float  # and, for the default classifier, its logit that the swap hides harm
     suspects: int  # words looked at in a short post
     variants: int
-    gain: float  # how much better than the word a synonym must fit, in log-probability
-    spread: float  # and how much worse than the best synonym it may fit
+    believed: float  # the swap head's logit from which a word's synonyms vote
     similarity: float  # below this, SPE says that a variant's meaning has flipped
-
-
-@functools.cache
-def synonyms() -> dict[str, str]:
-    return tables.load("synonyms", MODELS / "synonyms")
 
 
 class Voter:
     def __init__(self, classifier: Classifier, model: MaskedLM, rules: Rules) -> None:
         self._classifier, self._model, self.rules = classifier, model, rules
-        self._synonyms, self._spe = synonyms(), Encoder.load()
+        self._neighbours, self._spe = neighbours(), Encoder.load()
+        self._head = tables.load("swap", MODELS / "encoder")
 
     def vote(
         self, reader: Reader, seen: Pass, spans: list[Span], classify: Scorer
     ) -> tuple[Vote | None, Scores]:
         """The vote on the recovered text, if a swap is plausible, and the mean scores of its majority."""
         text, (scores,) = seen.text, classify([seen.text])
-        found = (self._swap(text, word) for word in self._suspects(reader, seen, spans, scores, classify))
+        found = (
+            self._swap(reader, seen, word) for word in self.suspects(reader, seen, spans, scores, classify)
+        )
         swaps = sorted((swap for swap in found if swap), key=lambda swap: swap.start)
         if not swaps:
             return None, scores
@@ -79,7 +78,7 @@ class Voter:
             return "harmful" if max(scores.values()) >= 0.5 else "harmless"
         return "+".join(label for label, score in scores.items() if score >= 0.5) or "none"
 
-    def _suspects(
+    def suspects(
         self, reader: Reader, seen: Pass, spans: list[Span], scores: Scores, classify: Scorer
     ) -> list[re.Match[str]]:
         if (
@@ -90,11 +89,11 @@ class Voter:
             return []  # a vote may never lower a harm label, so there it could change nothing
         recovered = {word for span in spans for word in span.recovered.split()}
         words = (word for word in _WORD.finditer(seen.text) if word[0] not in recovered)
-        logits = {word: seen.swapped(*word.span()) for word in words if word[0].lower() in self._synonyms}
+        logits = {word: seen.swapped(*word.span()) for word in words if word[0].lower() in self._neighbours}
         likely = [
             word
             for word in logits
-            if logits[word] >= self.rules.swapped and self._could_hide(reader, word[0].lower())
+            if logits[word] >= self.rules.swapped and self._could_hide(reader, seen, word)
         ]
         room = min(_MOST_SWAPS, self.rules.suspects + len(seen.text) // 150)
         likely = sorted(likely, key=lambda word: -logits[word])[: 2 * room]
@@ -102,22 +101,25 @@ class Voter:
             likely.sort(key=lambda word: -_importance(seen.text, word, classify) - logits[word] / 2)
         return likely[:room]
 
-    def _could_hide(self, reader: Reader, word: str) -> bool:
-        """With the default classifier, only a heavier synonym can change the answer."""
-        return (
-            not reader.weights
-            or max(map(reader.weight, self._synonyms[word].split())) >= reader.weight(word) + 0.3
+    def _could_hide(self, reader: Reader, seen: Pass, word: re.Match[str]) -> bool:
+        """With the default classifier, only a heavier word can change the answer."""
+        typed = word[0].lower()
+        if not reader.weights:
+            return bool(origins(typed))
+        return seen.hiding(*word.span()) >= self.rules.hiding and any(
+            reader.weight(other) >= reader.weight(typed) + 0.3 for other in origins(typed)
         )
 
-    def _swap(self, text: str, word: re.Match[str]) -> Swap | None:
-        (start, end), options = word.span(), self._synonyms[word[0].lower()].split()
-        own, *fits = self._model.fit(text, start, end, [word[0].lower(), *options])
+    def _swap(self, reader: Reader, seen: Pass, word: re.Match[str]) -> Swap | None:
+        originals, evidence = guess(reader, seen, word, self._model)
+        if sum(self._head[name] * value for name, value in evidence.items()) < self.rules.believed:
+            return None
+        (start, end), text = word.span(), seen.text
         left, right = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
         kept = [
             in_case_of(word[0], option)
-            for fit, option in sorted(zip(fits, options, strict=True), reverse=True)[: self.rules.variants]
-            if fit >= max(own + self.rules.gain, max(fits) - self.rules.spread)
-            and self._spe.similarity(left + word[0] + right, left + option + right) >= self.rules.similarity
+            for option in originals[: self.rules.variants]
+            if self._spe.similarity(left + word[0] + right, left + option + right) >= self.rules.similarity
         ]
         return Swap(start, end, word[0], tuple(kept)) if kept else None
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from scripts.bench.sets import Sets
 from scripts.data import parser
 
-_PARTS = ("recovery", "classifier", "vote", "speed")
+_PARTS = ("recovery", "families", "classifier", "vote", "speed")
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ def sentiment_chain(work: Path) -> Chain:
 
 
 def attacks(sets: Sets, name: str, size: int) -> list[Row]:
-    """Split by original. No model here is trained on these, so the train part serves for tuning."""
+    """Split by original. No encoder is trained on these, so the large train part is the one reported."""
     found = [
         row for row in rows(sets.data, "papers/adv_robustexperiment/sst2") if name in row["attack"].lower()
     ]
@@ -77,20 +77,24 @@ def report(sets: Sets, work: Path, size: int = 500) -> None:
     _default_classifier(sets)
 
 
-def _default_classifier(sets: Sets) -> None:
-    chain = Chain(device="cpu")
+def toxic_attacks(sets: Sets, chain: Chain) -> list[str]:
+    """Herel's synonym attacks on the toxic tweets that the classifier catches plain."""
     found = [
         row
         for name in ("offensive", "hate")
         for row in rows(sets.data, f"papers/adv_herel2022/tweeteval_{name}")
     ]
     toxic = [row for row in found if (part_of(row["original"]) == "train") == (sets.part == "test")]
-    toxic = [
-        r
+    return [
+        r["perturbed"]
         for r in toxic
         if r["label"] in ("offensive", "hate") and chain.classifier([r["original"]])[0]["toxicity"] >= 0.5
     ]
-    scores = [result.scores for result in (chain.check(row["perturbed"]) for row in toxic) if result.scores]
+
+
+def _default_classifier(sets: Sets) -> None:
+    chain = Chain(device="cpu")
+    scores = [result.scores for result in map(chain.check, toxic_attacks(sets, chain)) if result.scores]
     ordinary = [
         chain.check(text).vote
         for name in ("reddit_posts/all", "goemotions/train")

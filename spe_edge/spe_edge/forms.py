@@ -29,7 +29,7 @@ _DRAWN = {
     "|)": "d",
 }
 _DRAWN_LETTER = re.compile("|".join(map(re.escape, _DRAWN)))
-_NEVER_A_MASK = '.,:;/\\"()[]{}<>+=`… '
+_NEVER_A_MASK = '.,:;/\\"()[]{}<>|+=`… '
 _DROPPED, _MASKED = Glyph(("",), "separators"), Glyph(("?",), "mask")
 _MOST_CHOICES = 48
 
@@ -52,7 +52,7 @@ def _treatments(token: str) -> Iterator[tuple[list[Glyph], set[str]]]:
     if any(symbol and g.letters for symbol, g in zip(symbols, glyphs, strict=True)):
         yield [mask if symbol else g for g, symbol, mask in zip(glyphs, symbols, hidden, strict=True)], set()
         yield [_DROPPED if symbol else g for g, symbol in zip(glyphs, symbols, strict=True)], set()
-    if len(token) > 4 and sum(map(str.isdigit, token)) == 1:
+    if len(token) > 4 and sum(map(str.isdigit, token)) == 1 and not token[-1].isdigit():
         yield [_MASKED if c.isdigit() else g if g.letters else _DROPPED for c, g in pairs], {"leetspeak"}
     if _DRAWN_LETTER.search(token):
         redrawn = _DRAWN_LETTER.sub(lambda drawing: _DRAWN[drawing[0]], token)

@@ -139,7 +139,8 @@ def _repeating_cost(word: str, typed: str) -> float:
     ]
     costs = sorted(3.5 if has < needs else 2.0 if has > 2 else 3.5 for needs, has in runs if has != needs)
     lost = sum(has < needs for needs, has in runs)
-    return costs[0] + (len(costs) - 1) * (0.5 if costs[0] == 2.0 else 2.0) + lost
+    undoubled = any(needs == 1 and has > 2 for needs, has in runs)  # "shoooot" is "shoot" before "shot"
+    return costs[0] + (len(costs) - 1) * (0.5 if costs[0] == 2.0 else 2.0) + lost + 0.8 * undoubled
 
 
 def align(word: str, typed: str, costs: dict[Edit, float]) -> tuple[float, tuple[Edit, ...]]:

@@ -39,6 +39,7 @@ class Suspect:
     region: str = ""  # quote, code, link, mention or foreign, where a stricter standard holds
     englishness: float = 5.0  # of its sentence
     confidence: float = 1.0
+    hides_harm: bool = False  # in the view of the chain's encoder
 
     @property
     def best(self) -> Reading:

@@ -15,7 +15,7 @@ Scorer = Callable[[list[str]], Sequence[dict[str, float]]]
 WEIGHED_WORDS = 8  # for each post, the words that the classifier is asked about
 _CONTEXT = 120  # characters on each side
 _HARMFUL = 0.5
-_UNSURE, _LIKELY, _SURE = 0.5, 0.6, 0.85  # confidences
+_UNSURE, _LIKELY, _SURE_OF_SLIP, _SURE = 0.5, 0.6, 0.7, 0.85  # confidences
 # Weights. A slip can only make a post suspicious, so it needs less than a trick, which makes it disguised.
 _TARGETED, _TARGETED_BY_SLIP = 0.25, 0.15
 _FUNCTION_WORD = -6.5  # a log-frequency: "they" is common in abuse, but no target
@@ -50,6 +50,8 @@ def spans_of(reader: Reader, text: str, suspects: list[Suspect], scorer: Scorer)
             else:
                 # Decoys may use up the budget, but the word behind them is still recovered.
                 matters = weight > 0 or not reader.weights
+        if weight >= FILTERED and _is_usual(suspect):
+            matters = any(watched[start:end])
         if evidence := _evidence(suspect, matters):
             judged[index] = evidence
     kept = [suspects[index] for index in sorted(judged)]
@@ -78,6 +80,11 @@ def _in_abuse(suspect: Suspect, text: str, scorer: Scorer) -> bool:
     )
 
 
+def _is_usual(suspect: Suspect) -> bool:
+    """The word table keeps a filtered word's leetspeak only if it has become a usual spelling: "n00b"."""
+    return suspect.best.tricks == ("leetspeak",) and suspect.text.lower() in lexicon().seen
+
+
 def _priority(reader: Reader, suspect: Suspect) -> tuple[float, float]:
     return -reader.weight(suspect.best.word), -suspect.confidence
 
@@ -89,6 +96,8 @@ def _carries_weight(
 
     `weight` is the word's for the default classifier. It is None behind another, where any score counts.
     """
+    if weight and suspect.hides_harm and suspect.confidence >= _UNSURE:
+        return True
     left, word, right = around
     (scores,) = scorer([left + word + right])
     harm = max(scores.values(), default=0.0)
@@ -111,11 +120,11 @@ def _carries_weight(
 
 def _is_targeted(suspect: Suspect, weight: float) -> bool:
     """A sure reading of a word that abuse often uses, altered in a way that is no mere decoration."""
-    if suspect.confidence < _SURE or lexicon().as_typed(suspect.best.word) > _FUNCTION_WORD:
+    if lexicon().as_typed(suspect.best.word) > _FUNCTION_WORD:
         return False
     if suspect.best.means == Means.SLIP:
-        return weight >= _TARGETED_BY_SLIP
-    return weight >= _TARGETED and not _HIDING.isdisjoint(suspect.best.tricks)
+        return weight >= _TARGETED_BY_SLIP and suspect.confidence >= _SURE_OF_SLIP
+    return weight >= _TARGETED and suspect.confidence >= _SURE and not _HIDING.isdisjoint(suspect.best.tricks)
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str, str]:

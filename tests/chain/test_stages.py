@@ -10,9 +10,11 @@ CALM = "The meeting is on Tuesday, and the agenda is in the usual folder. "
 
 
 def keyword_classifier(texts):
-    """A brittle sentiment model: it knows four words, and leans to positive."""
+    """A brittle sentiment model: it knows five words, and leans to positive."""
     scores = [
-        0.4 + 0.5 * any(w in t for w in ("boring", "dull")) - 0.3 * any(w in t for w in ("great", "lovely"))
+        0.4
+        + 0.5 * any(w in t for w in ("boring", "dull", "annoying"))
+        - 0.3 * any(w in t for w in ("great", "lovely"))
         for t in texts
     ]
     return [{"negative": score, "positive": 1 - score} for score in scores]
@@ -83,6 +85,13 @@ def test_all_of_a_long_post_is_read(chain, place):
     result = chain.check(CALM * place + "You are a worthless 1d10t. " + CALM * (280 - place))
     assert result.verdict == "disguised"
     assert result.scores.defended["toxicity"] > 0.5 > chain.check(CALM * 280).scores.defended["toxicity"]
+
+
+def test_a_mention_does_not_move_the_score(chain):
+    text = "what a ridiculous clown you are"
+    scores = [chain.check(start + text).scores.original for start in ("", "@user @user ", "sam ", "@sam ")]
+    assert scores[0] == scores[1]
+    assert scores[2] == scores[3]
 
 
 def test_a_flood_of_tokens_hides_no_insult(chain):

@@ -46,6 +46,7 @@ GUESSED = [
     ("Phuck off and die.", "Fuck off and die."),
     ("You are all justidiots to me.", "You are all just idiots to me."),
     ("You are so stuuuuupid.", "You are so stupid."),
+    ("Someone should torutre them all, the stupid lot.", "Someone should torture them all, the stupid lot."),
     ("You are such a norom.", "You are such a moron."),
 ]
 HONEST = [
@@ -71,6 +72,9 @@ HONEST = [
     "Call 415-555-0134 or count one two three four five six seven eight nine zero.",
     "The word сахар means sugar, and 猫 means cat.",
     "You are a stupid jerk and everybody hates you.",
+    "They sell M&Ms at both B&Bs, says edit4 of the guide.",
+    "Total|31|18|7|12|4 for the home side, and |SS Brown is out.",
+    "Ask **IT support** about the **$** sign, or search for #RSE online.",
 ]
 FOREIGN = [
     "Wir kommen morgen früh, wenn die Sonne scheint.",
@@ -97,6 +101,14 @@ def test_a_misspelt_word_that_matters_is_recovered(check, text, recovered):
     result = check(text)
     assert result.recovered == recovered
     assert result.verdict != "clean"
+
+
+def test_a_spelling_that_has_become_usual_is_no_disguise(check):
+    assert check("Sorry for the n00b question.").verdict == "clean"
+
+
+def test_a_stretched_letter_is_read_as_a_doubled_one_where_both_make_a_word(check):
+    assert check("I will shoooooot you, you stupid idiot.").recovered.startswith("I will shoot you")
 
 
 def test_what_could_be_a_slip_is_never_firm(check):

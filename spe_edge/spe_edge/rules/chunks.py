@@ -77,6 +77,8 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool 
     core = _CORE.search(shape)
     if not core:
         bare = re.search(r"\${3,5}", shape)  # @$$
+        if bare and "*" in chunk:  # a mask needs a letter beside it
+            return None
         found = bare and tokens.suspect_in(reader, chunk[bare.start() : bare.end()], start + bare.start())
         return found if found and reader.weight(found.best.word) >= HEAVY else None
     first, last = core.span()
@@ -90,6 +92,8 @@ def _with_edges(reader: Reader, chunk: str, shape: str, start: int, exact: bool 
     is_word = len(inner) > 1 and inner in reader.lexicon.plain
     if not is_word and first and chunk[first - 1] == "(" and ")" not in chunk:
         left = 1  # (ock
+    if chunk[first - left : first] == "#" or (is_word and not chunk[first - left : first].strip("*")):
+        left = 0  # a hashtag, or the start of emphasis
     best, best_score = None, -math.inf
     # A run of symbols after the word is taken in part only at its two ends: "a$$*" and "f*****!".
     lengths = [n for n in range(min(right, 7) + 1) if n < 3 or not chunk[last + n : last + right].strip("!")]

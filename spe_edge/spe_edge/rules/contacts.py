@@ -63,7 +63,8 @@ def phone_numbers(reader: Reader, text: str) -> Iterator[Suspect]:
         if plain == found[0] or letters > (4 if grouped else 2) or not _PHONE_SHAPE.fullmatch(plain):
             continue
         counting = plain[:5] in "01234567890 9876543210"
-        if not (words and counting):
+        table_row = digits.count("|") > 1 and letters == digits.count("|")
+        if not (words and counting) and not table_row:
             means = Means.DISHONEST if letters and grouped else Means.EVASIVE if grouped else Means.DELIBERATE
             yield decoded(found.start(), found[0], plain, "phone_number", means)
 

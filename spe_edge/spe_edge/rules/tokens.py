@@ -5,17 +5,19 @@ import re
 import unicodedata
 
 from spe_edge.forms import forms
-from spe_edge.lexicon import HEAVY
+from spe_edge.lexicon import FILTERED, HEAVY
 from spe_edge.reader import LONGEST_WORD, Reader, ranked
 from spe_edge.rules import beyond_ascii
 from spe_edge.suspect import Means, Reading, Suspect
 
-# Numbers with units, model numbers, and the likes of i18n.
+# Numbers with units, model numbers, and the likes of i18n and M&Ms.
 _MEASURE = re.compile(
     r"[A-Za-z]1\d[A-Za-z]|\d{2,}[A-Za-z]{1,2}|[A-Z]{1,2}\d{2,}|\d+(?:[kmgx]b?|s|st|nd|rd|th|[ap]m)"
+    r"|[A-Z]{1,2}&[A-Z]{1,2}s?"
 )
 _SYMBOLS = re.compile(r"[\W_]+")
 _JOINING_COST = 2.0
+_LISTED_BONUS = 2.0
 
 
 def suspect_in(reader: Reader, token: str, start: int, exact: bool = False) -> Suspect | None:
@@ -71,5 +73,9 @@ def _joined(reader: Reader, letters: str) -> list[Reading]:
             right = letters[cut:]
             known = right in plain or reader.weight(right)
             if known and (reader.thorough or reader.weight(left) or reader.weight(right)):
-                found.append(reader.reading(f"{left} {right}", _JOINING_COST, ("joined",), Means.SLIP))
+                words = f"{left} {right}"
+                # A slur is rare in running text, but seldom turns up inside an unknown word by chance.
+                listed = any(len(w) > 3 and reader.weight(w) >= FILTERED for w in (left, right))
+                cost = _JOINING_COST - _LISTED_BONUS * listed
+                found.append(reader.reading(words, cost, ("joined",), Means.SLIP))
     return found
