@@ -20,7 +20,7 @@ from scripts.calibrate import fit
 from scripts.data import Row, parser
 
 _OTHER: tuple[dict[str, Any], ...] = ({}, {"believed": -1.0}, {"believed": -2.0}, {"swapped": -2.5})
-_DEFAULT: tuple[dict[str, Any], ...] = ({}, {"believed": -1.5}, {"hiding": -4.5}, {"swapped": -2.5})
+_DEFAULT: tuple[dict[str, Any], ...] = ({}, {"believed": 0.0}, {"hiding": -4.5}, {"swapped": -1.0})
 
 
 def fit_head(chain: Chain, pairs: list[tuple[str, str]]) -> dict[str, float]:
