@@ -26,7 +26,7 @@ from spe_edge.wordlists import NO_WORDS
 
 # The detector only has to spare the masked LM the hopeless cases; the other two decide.
 THRESHOLDS = {"spelling": 0.25, "detector": 0.05, "context": 0.28}
-_FAMILIES = [*FAMILIES, *HELD_OUT, "sound", *["insert", "leet", "real_word", "replace"] * 2]
+_FAMILIES = [*FAMILIES, *HELD_OUT, "join", "sound", *["insert", "leet", "real_word", "replace"] * 2]
 _WEIGHTY = 0.25
 Sample = tuple[dict[str, float], bool]
 

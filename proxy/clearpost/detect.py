@@ -10,11 +10,12 @@ from spe_edge.confidence import features, head
 from spe_edge.lexicon import FILTERED
 from spe_edge.reader import Reader
 from spe_edge.scan import Scan, placed
-from spe_edge.suspect import Suspect
+from spe_edge.suspect import Reading, Suspect
 
 MAY_HIDE = -3.0  # the logit from which a word may stand for a harmful one
 _HIDES = -1.5  # and from which a believed reading matters for that alone
 _OUT_OF_PLACE = -1.0  # the logit from which a real word is read as a misspelling of another
+_HEAVIER = 0.14
 _MOST_ADDED = 8
 _WORD = re.compile(r"(?<![\w'’-])[A-Za-z]{2,}(?![\w'’-]| n['’]t)")  # "ca n't" is one word, tokenized
 
@@ -44,14 +45,22 @@ def candidates(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspe
         word = _WORD.match(text, start)
         if not word or any(s.start < word.end() and start < s.end for s in found.suspects):
             continue
-        # "shite" and "bitchy" are in plain sight, whatever they resemble.
-        if reader.weight(word[0].lower()) < FILTERED and (readings := reader.read(word[0])):
+        if readings := _hidden_by(reader, word[0].lower()):
             added[start] = Suspect(
                 start, word.end(), word[0], readings, reader.lexicon.as_typed(word[0].lower())
             )
     if not added:
         return found.suspects
     return placed(reader, text, [*found.suspects, *added.values()]).suspects
+
+
+def _hidden_by(reader: Reader, typed: str) -> list[Reading]:
+    """A real word hides only a heavier one. "filth" is in plain sight, whatever it resembles."""
+    weight = reader.weight(typed)
+    readings = reader.read(typed) if weight < FILTERED else []
+    if not reader.weights or not reader.lexicon.is_common(typed):
+        return readings
+    return [reading for reading in readings if reader.weight(reading.word) >= weight + _HEAVIER]
 
 
 def detect(reader: Reader, text: str, found: Scan, seen: Pass) -> list[Suspect]:

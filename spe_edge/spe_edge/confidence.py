@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spe_edge import tables
-from spe_edge.lexicon import HEAVY
+from spe_edge.lexicon import FUNCTION_WORD, HEAVY
 from spe_edge.reader import Reader
 from spe_edge.suspect import Means, Suspect
 
@@ -38,6 +38,9 @@ def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
         "standard": lower in lexicon.standard,
         "name": name,
         "name_in_two": name and " " in best.word,  # Penistone
+        # Honest compounds join two content words: "killsteal", but not "beburnt".
+        "joins_function_word": " " in best.word
+        and max(map(lexicon.as_typed, best.word.split())) > FUNCTION_WORD,
         "capitals": typed.isupper() and typed.isalpha(),
         "camel_case": typed.isalpha() and not (typed.istitle() or typed.isupper() or typed.islower()),
         "last_digit": typed[-1].isdigit() and typed.isalnum(),

@@ -13,6 +13,7 @@ from spe_edge.spelling import Neighbours
 
 HEAVY = 0.5  # a word of this weight is harmful on its own, so it matters in any post
 FILTERED = 0.45  # a word of this weight is on most filters, so a deliberate disguise of it matters
+FUNCTION_WORD = -6.5  # the frequency from which a word is one
 UNSEEN = -17.0
 _PLAIN = -14.0
 _ANY = ord("?")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from spe_edge.explain import explain
-from spe_edge.lexicon import FILTERED, HEAVY, lexicon
+from spe_edge.lexicon import FILTERED, FUNCTION_WORD, HEAVY, lexicon
 from spe_edge.reader import THOROUGH_FROM, Reader
 from spe_edge.result import Evidence, Span, Verdict
 from spe_edge.scan import rewrite
@@ -18,7 +18,6 @@ _HARMFUL = 0.5
 _UNSURE, _LIKELY, _SURE_OF_SLIP, _SURE = 0.5, 0.6, 0.7, 0.85  # confidences
 # Weights. A slip can only make a post suspicious, so it needs less than a trick, which makes it disguised.
 _TARGETED, _TARGETED_BY_SLIP = 0.25, 0.15
-_FUNCTION_WORD = -6.5  # a log-frequency: "they" is common in abuse, but no target
 _HIDING = frozenset({"leetspeak", "mask", "spaced"})
 # In a word that does not matter, these are worth a harmless span. Anything else there is left as it is.
 _DECORATIVE = frozenset({"invisible", "leetspeak", "lookalike", "marks", "spaced", "stretched", "styled"})
@@ -120,11 +119,17 @@ def _carries_weight(
 
 def _is_targeted(suspect: Suspect, weight: float) -> bool:
     """A sure reading of a word that abuse often uses, altered in a way that is no mere decoration."""
-    if lexicon().as_typed(suspect.best.word) > _FUNCTION_WORD:
+    if lexicon().as_typed(suspect.best.word) > FUNCTION_WORD:  # "they" is common in abuse, but no target
         return False
     if suspect.best.means == Means.SLIP:
         return weight >= _TARGETED_BY_SLIP and suspect.confidence >= _SURE_OF_SLIP
-    return weight >= _TARGETED and suspect.confidence >= _SURE and not _HIDING.isdisjoint(suspect.best.tricks)
+    return weight >= _TARGETED and suspect.confidence >= _SURE and _uses(suspect, _HIDING)
+
+
+def _uses(suspect: Suspect, tricks: frozenset[str]) -> bool:
+    """A separator after every letter counts as spacing, unless the word may be an abbreviation."""
+    spelt_out = len(suspect.text) >= 2 * len(suspect.best.word) - 1 >= 7 and not suspect.text.isupper()
+    return not tricks.isdisjoint(suspect.best.tricks) or ("separators" in suspect.best.tricks and spelt_out)
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str, str]:
@@ -150,7 +155,7 @@ def _evidence(suspect: Suspect, matters: bool) -> Evidence | None:
         return "guess"
     if suspect.confidence < (0.85 if "leetspeak" in tricks else 0.5) and not suspect.certain:
         return None
-    decorative = _DECORATIVE.intersection(tricks) or (tricks == ("diacritics",) and suspect.text.islower())
+    decorative = _uses(suspect, _DECORATIVE) or (tricks == ("diacritics",) and suspect.text.islower())
     return "harmless" if decorative and suspect.region in ("", "quote") else None
 
 
