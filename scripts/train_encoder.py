@@ -160,7 +160,7 @@ def loss_of(model: Model, batch: list[Example]) -> torch.Tensor:
 
 
 def blend(model: Model, earlier: dict[str, torch.Tensor]) -> None:
-    """Average in the weights from before the last pass, and the pretrained ones. The mean generalises best."""
+    """Average in the weights from before the last pass, and the pretrained ones, which generalise."""
     pretrained, blended = Model().state_dict(), {}
     for name, last in model.state_dict().items():
         tuned = (last + earlier[name]) / 2

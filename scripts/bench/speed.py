@@ -151,6 +151,10 @@ def _long_posts(chain: Chain, sets: Sets) -> None:
         "One word": "".join(rng.choices("abcdeilnorst", k=MAX_CHARACTERS)),
         "A wall of marks": "a" + "".join(rng.choices("\u0351\u0316\u034b\u0357", k=MAX_CHARACTERS)),
         "Random letters, digits and symbols": "".join(rng.choices("aeiostn10$!.* ", k=MAX_CHARACTERS)),
+        "Symbols at both edges of each word": "idiot "
+        + " ".join(
+            "$$" + "".join(rng.choices("aeist", k=4) + rng.choices("$*!@#", k=7)) for _ in range(1500)
+        ),
         "Letters and full stops in turn": "".join(
             letter + "." for letter in rng.choices("aeiostn", k=MAX_CHARACTERS)
         ),
@@ -158,9 +162,12 @@ def _long_posts(chain: Chain, sets: Sets) -> None:
     }
     lines = []
     for name, text in posts.items():
+        size = MAX_CHARACTERS // 10
+        tenths = [text[start : start + size] for start in range(0, MAX_CHARACTERS, size)]
+        if name == "A wall of marks":  # marks with no letter under them are not read at all
+            tenths = [f"a{tenth[1:]}" for tenth in tenths]
         short, long = (
-            milliseconds([chain.check, spe_edge.check], [text[:size]])
-            for size in (MAX_CHARACTERS // 10, MAX_CHARACTERS)
+            milliseconds([chain.check, spe_edge.check], ts) for ts in (tenths, [text[:MAX_CHARACTERS]])
         )
         lines.append(
             [name, *(cell for a, b in zip(short, long, strict=True) for cell in (f"{b:.0f}", f"{b / a:.1f}"))]

@@ -9,6 +9,7 @@ from spe_edge.lexicon import Lexicon
 _BREAK = re.compile(r"(?<=[.!?…؟।])(?<!\b\w\.)[\"'”’)]*+\s++|(?<=[。！？])|\n\s*+")
 _NOT_WORDS = re.compile(r"(?<!\S)(?:https?:|www\.|[@#/])\S*+")
 _WORD = re.compile(r"[^\W\d_]++(?:['’][a-z]{1,2}\b)?")
+_WALL = re.compile(r"[^\w\s]{30,}")  # normalizing takes quadratic time on a run of marks
 _FOREIGN = -2.5
 
 
@@ -21,9 +22,8 @@ def sentences(text: str) -> list[tuple[int, int]]:
 def englishness(lexicon: Lexicon, sentence: str) -> float:
     """Positive for English and negative for another language; near 0 when the words do not tell."""
     total, run, longest = 0.0, 0, 0
-    for word in _WORD.findall(
-        _NOT_WORDS.sub(" ", unicodedata.normalize("NFC", sentence)).lower().replace("’", "'")
-    ):
+    composed = sentence if sentence.isascii() else unicodedata.normalize("NFC", _WALL.sub(" ", sentence))
+    for word in _WORD.findall(_NOT_WORDS.sub(" ", composed).lower().replace("’", "'")):
         evidence = _evidence(lexicon, word)
         run = run + 1 if evidence > 0 and len(word) > 1 else run if word in ("a", "i") else 0
         total, longest = total + evidence, max(longest, run)
