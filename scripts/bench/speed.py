@@ -6,6 +6,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -72,6 +73,7 @@ def report(sets: Sets, work: Path) -> None:
         _one_at_a_time(chain, groups, work)
         _edge(sets)
         _long_posts(chain, sets)
+    _audit(sets, work)
     _scan(sets, work)
 
 
@@ -177,6 +179,20 @@ def _long_posts(chain: Chain, sets: Sets) -> None:
         ["Post", "Chain, ms", "× a tenth of it", "`spe_edge`, ms", "× a tenth of it"],
         lines,
     )
+
+
+def _audit(sets: Sets, work: Path) -> None:
+    posts = corpus.toxicity_examples(sets.data, sets.part)
+    lines = (json.dumps({"text": text, "label": label}) for text, label in posts if len(text) < 280)
+    (work / "labelled.jsonl").write_text("\n".join(lines))
+    times = []
+    for count in (10, 50):
+        command = [*CLEARPOST, "audit", str(work / "labelled.jsonl"), "--posts", str(count)]
+        with tempfile.TemporaryDirectory() as folder:
+            began = time.perf_counter()
+            subprocess.run([*command, "--out", f"{folder}/audit"], capture_output=True, check=True)
+            times.append([count, f"{time.perf_counter() - began:.0f}"])
+    show("`audit` with its four attacks, on all cores", ["Posts", "s"], times)
 
 
 def _scan(sets: Sets, work: Path, count: int = 100_000) -> None:

@@ -1,13 +1,13 @@
 """A community's own words: those that it watches, and the spellings that it allows."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from spe_edge.spelling import Neighbours
 
 _TOKEN = re.compile(r"\w+|\S")
 _PATTERN_TOKEN = re.compile(r"[\w*]+|\S")
-_KEY = 3
+_KEY = 5
 
 
 class WordLists:
@@ -21,7 +21,9 @@ class WordLists:
         # Each entry is filed under its longest word, so that a long list costs no more than a short one.
         self._filed: dict[str, list[tuple[str, list[str], int]]] = {}
         self._literal: set[str] = set()
-        self._wild: dict[str, set[str]] = {}
+        # Patterns, by the first letters of their longest stem, and by whether a word must begin with that.
+        self._leading: dict[str, set[str]] = {}
+        self._inner: dict[str, set[str]] = {}
         for entry in _entries(watched):
             if not any(character.isalnum() for character in entry):
                 raise ValueError(f"The watched word {entry!r} has no letter or digit.")
@@ -32,9 +34,12 @@ class WordLists:
                 if "*" not in part:
                     self._literal.add(part)
                 elif stem := max(part.split("*"), key=len):
-                    self._wild.setdefault(stem[:_KEY], set()).add(part)
-        self._key_sizes = {len(key) for key in self._wild}
-        stems = {part.strip("*") for parts in self._wild.values() for part in parts}
+                    table = self._leading if part.startswith(stem) else self._inner
+                    table.setdefault(stem[:_KEY], set()).add(part)
+        self._leading_sizes, self._inner_sizes = set(map(len, self._leading)), set(map(len, self._inner))
+        stems = {
+            part.strip("*") for parts in (*self._leading.values(), *self._inner.values()) for part in parts
+        }
         spelt = sorted(word for word in self._literal | stems if word.isalpha())
         self.spelt = frozenset(spelt)  # the entries' words, without their wildcards
         self._neighbours = Neighbours(word for word in spelt if len(word) > 2)
@@ -47,7 +52,7 @@ class WordLists:
 
     def holds(self, word: str) -> bool:
         """Whether a lower-case word is watched, alone or as part of a phrase."""
-        return word in self._literal or (bool(self._wild) and any(self._patterns(word)))
+        return word in self._literal or (bool(self._filed) and bool(self._patterns(word)))
 
     def near(self, spelling: str) -> set[str]:
         return self._neighbours.of(spelling) if self._filed else set()
@@ -64,20 +69,28 @@ class WordLists:
         """Each watched entry that the text holds, with its offsets."""
         if not self._filed:
             return []
-        tokens = list(_TOKEN.finditer(text))
-        words = [token[0].casefold() for token in tokens]
+        words = list(map(str.casefold, _TOKEN.findall(text)))
+        keys = {
+            word: patterns for word in set(words) if (patterns := self._patterns(word)) or word in self._filed
+        }
+        tokens = list(_TOKEN.finditer(text)) if keys else []
         found = []
-        for index, word in enumerate(words):
-            for key in (word, *sorted(self._patterns(word))) if self._wild else (word,):
+        for index, word in enumerate(words if keys else ()):
+            for key in (word, *keys[word]) if word in keys else ():
                 for entry, parts, anchor in self._filed.get(key, ()):
                     first, last = index - anchor, index - anchor + len(parts)
                     if first >= 0 and last <= len(words) and all(map(_fits, parts, words[first:last])):
                         found.append((entry, tokens[first].start(), tokens[last - 1].end()))
         return found
 
-    def _patterns(self, word: str) -> Iterator[str]:
-        keys = {word[start : start + size] for size in self._key_sizes for start in range(len(word))}
-        return (part for key in keys & self._wild.keys() for part in self._wild[key] if _fits(part, word))
+    def _patterns(self, word: str) -> list[str]:
+        near: list[str] = []
+        for size in self._leading_sizes:
+            near += self._leading.get(word[:size], ())
+        for size in self._inner_sizes:
+            for start in range(len(word) - size + 1):
+                near += self._inner.get(word[start : start + size], ())
+        return sorted(part for part in set(near) if _fits(part, word)) if near else near
 
 
 def _entries(entries: Iterable[str]) -> list[str]:
