@@ -1,6 +1,6 @@
 # Targets: `cpu` (the default) and `cuda`. See docs/deployment.md.
 # BASE is any Debian or Ubuntu image with Python 3.11 or later and its venv module.
-ARG BASE=docker.io/library/python:3.11-slim-bookworm
+ARG BASE=python:3.11-slim-bookworm
 
 FROM ${BASE} AS build
 ENV PIP_NO_CACHE_DIR=1 CLEARPOST_CACHE=/opt/clearpost/models
