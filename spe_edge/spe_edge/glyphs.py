@@ -72,7 +72,8 @@ def _decomposed(character: str, category: str) -> Glyph | None:
 @functools.lru_cache(maxsize=8192)
 def script(character: str) -> str:
     """The writing system of a letter, such as LATIN or CYRILLIC."""
-    return unicodedata.name(character, "UNKNOWN").partition(" ")[0]
+    first = unicodedata.name(character, "UNKNOWN").partition(" ")[0]
+    return "GREEK" if first in ("MICRO", "OHM") else first  # Greek letters under the names of units
 
 
 def in_case_of(typed: str, word: str) -> str:

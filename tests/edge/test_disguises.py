@@ -61,6 +61,7 @@ HONEST = [
     "Python 3.12.1 and v2.0.0-rc4 both work with IPv6.",
     "We run k3s on an RK3588 with l10n and W3C checks.",
     "Take Δt = 5 μs, so that ω = 2πf and IFNγ stays low.",
+    "The gap is 3 \u00b5m, with 10 \u00b5F and 4 k\u2126 for 20 \u00b5s.",
     "Our team 🇳🇴🇸🇪🇫🇮 did well 👩‍💻❤️",
     "Zoë's naïve protégé ordered jalapeños in São Paulo.",
     "I accidently droped the pacakge on teh stairs.",
