@@ -215,7 +215,9 @@ def main() -> None:
     others = [post for post in pool[len(taught) :] if rng.random() < 0.25] + [
         (post["text"], HARMLESS) for post in taught if post["toxic"] == 0 and _is_everyday(post, rng)
     ]
-    examples = [example(*post, perturber, tokenizer, rng) for post in scored + written + others]
+    examples = [
+        example(text, labels, perturber, tokenizer, rng) for text, labels in scored + written + others
+    ]
     examples += [marked(text, UNLABELLED, edits, [], tokenizer) for _, text, edits in attacks[::3]]
     last = batches(examples, rng)
     steps += last

@@ -46,4 +46,6 @@ def _evidence(lexicon: Lexicon, word: str) -> float:
         return -1.0
     if unicodedata.east_asian_width(word[-1]) == "W":  # unspaced: about two characters make a word
         return -2.5 * (len(word) // 2 + 1)
+    if len(word) < 5 and {"GREEK", "LATIN"} <= set(map(script, word)):  # a unit: µm, kΩ
+        return 0.0
     return 0.0 if len(word) == 1 else -2.0 if script(word[0]) == "LATIN" else -2.5
