@@ -33,6 +33,11 @@ def test_only_the_detector_sees_a_real_word_used_as_a_disguise(chain):
     assert chain.check("I left my hat at your stupid party.").spans == ()
 
 
+def test_a_common_word_is_read_as_an_insult_only_where_it_stands_for_one(chain):
+    assert chain.check("Stop being such a pompous as.").recovered == "Stop being such a pompous ass."
+    assert chain.check("He is as pompous as you are.").spans == ()
+
+
 def test_only_the_masked_lm_reads_a_word_by_its_context(chain, monkeypatch):
     texts = {"You are a stupid wom*n.": "woman", "All of those stupid wom*n should leave.": "women"}
     assert {text: chain.check(text).spans[0].recovered for text in texts} == texts
