@@ -17,7 +17,7 @@ from spe_edge.spelling import one_edit_away, sound, squeeze
 
 _TOKEN = re.compile(r"(?<![\w*$@'])[^\W_]+(?:'[a-z]+)?(?![\w*$@])")
 _LINK = re.compile(r"https?://\S+|@\w+")
-# Some words are harmless alone and harmful once aimed at someone: "strangle", "disease".
+# Some words are harmless alone and harmful once aimed at someone: "torture", "cancer".
 _FRAMES = ("someone should {} them", "those people are a {}", "i want you {}")
 _IN_CONTEXT = 0.15
 

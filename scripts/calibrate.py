@@ -17,7 +17,7 @@ from scripts import corpus, pairs
 from scripts.build_letters import save
 from scripts.data import parser
 from scripts.perturb import FAMILIES, HELD_OUT, Perturber
-from spe_edge.confidence import features
+from spe_edge.confidence import features, weigh
 from spe_edge.lexicon import HEAVY, lexicon
 from spe_edge.reader import Reader
 from spe_edge.scan import rewrite, scan
@@ -81,9 +81,7 @@ def collect(chain: Chain, pairs: list[tuple[str, str]], rng: random.Random) -> d
     for (found_evidence, _), (reader, text, meant, suspect, seen) in zip(
         samples["detector"], tqdm(doubtful), strict=True
     ):
-        if sum(weights[name] * value for name, value in found_evidence.items()) > -3.2 or needs_context(
-            reader, suspect
-        ):
+        if weigh(weights, found_evidence) > -3.2 or needs_context(reader, suspect):
             lifts = reread(reader, suspect, text, (suspect.start, suspect.end), chain.masked_lm)
             samples["context"].append(
                 (evidence(reader, text, suspect, seen) | lifts, bool(label(text, meant, suspect)))

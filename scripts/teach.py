@@ -1,7 +1,6 @@
 """Choose the encoder's training posts, and have Detoxify label those that it can teach most about."""
 
 import json
-import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
+from clearpost.cores import usable_cores
 from clearpost.graph import Graph
 from clearpost.runtime import open_session
 from scripts import corpus
@@ -130,7 +130,7 @@ def main() -> None:
     posts, path = choose(options.data, random.Random(options.seed)), options.work / "taught.jsonl"
     done = len(path.read_text().splitlines()) if path.exists() else 0
     teacher = Teacher()
-    with path.open("a", buffering=1) as saved, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with path.open("a", buffering=1) as saved, ThreadPoolExecutor(usable_cores()) as pool:
         answers = pool.map(lambda post: teacher(post["text"]) if post.pop("teach") else None, posts[done:])
         for post, scores in zip(tqdm(posts[done:], mininterval=20), answers, strict=True):
             print(json.dumps(post | {"teacher": scores}), file=saved)

@@ -74,7 +74,7 @@ def main() -> None:
     others = swapped_sentences(logged(options.data, Reported(options.data), tuning=True))
     pairs += [(text, original) for original, text, _ in others[:: len(others) // 200]]
     save("swap", fit_head(sentiment_chain(work), pairs), MODELS / "encoder")
-    try_other(sentiment_chain(work), attacked, plain)
+    try_other(sentiment_chain(work), attacked, plain)  # a new chain, to load the new head
     try_default(sets)
 
 

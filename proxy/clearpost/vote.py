@@ -12,6 +12,7 @@ from clearpost.prepare import MODELS
 from clearpost.swaps import guess
 from clearpost.synonyms import neighbours, origins
 from spe_edge import Encoder, Span, Swap, Vote, tables
+from spe_edge.confidence import weigh
 from spe_edge.glyphs import in_case_of
 from spe_edge.reader import Reader
 from spe_edge.verdict import Scorer
@@ -112,7 +113,7 @@ class Voter:
 
     def _swap(self, reader: Reader, seen: Pass, word: re.Match[str]) -> Swap | None:
         originals, evidence = guess(reader, seen, word, self._model)
-        if sum(self._head[name] * value for name, value in evidence.items()) < self.rules.believed:
+        if weigh(self._head, evidence) < self.rules.believed:
             return None
         (start, end), text = word.span(), seen.text
         left, right = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]

@@ -48,6 +48,11 @@ def features(reader: Reader, text: str, suspect: Suspect) -> dict[str, float]:
     }
 
 
+def weigh(weights: dict[str, float], evidence: dict[str, float]) -> float:
+    """A logistic head's logit."""
+    return sum(weights.get(name, 0.0) * value for name, value in evidence.items())
+
+
 @dataclass(frozen=True)
 class Head:
     """A suspect is kept when its confidence reaches `threshold`."""
@@ -57,7 +62,7 @@ class Head:
 
     def believes(self, suspect: Suspect, evidence: dict[str, float]) -> bool:
         """Set the suspect's confidence, and say whether to keep it."""
-        logit = sum(self.weights.get(name, 0.0) * value for name, value in evidence.items())
+        logit = weigh(self.weights, evidence)
         if suspect.region not in ("", "quote"):
             logit -= _STRICTER * (3 if len(suspect.text) < 4 else 1)
         suspect.confidence = suspect.share if suspect.certain else 1 / (1 + math.exp(-max(logit, -30.0)))

@@ -73,9 +73,11 @@ class WordLists:
         keys = {
             word: patterns for word in set(words) if (patterns := self._patterns(word)) or word in self._filed
         }
-        tokens = list(_TOKEN.finditer(text)) if keys else []
+        if not keys:
+            return []
+        tokens = list(_TOKEN.finditer(text))
         found = []
-        for index, word in enumerate(words if keys else ()):
+        for index, word in enumerate(words):
             for key in (word, *keys[word]) if word in keys else ():
                 for entry, parts, anchor in self._filed.get(key, ()):
                     first, last = index - anchor, index - anchor + len(parts)
